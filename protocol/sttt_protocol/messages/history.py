@@ -1,0 +1,90 @@
+"""Stored games, ratings and players. Fields that end in `_at` are milliseconds since 1970."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from ..record import GameRecord
+from ..rules import Rules
+from .base import Event, GameId, Name, Request
+
+PageSize = Annotated[int, Meta(ge=1, le=500)]
+
+
+class GetGame(Request):
+    game: GameId
+
+
+class Game(Event):
+    """A finished game, or a live one so far."""
+
+    record: GameRecord
+
+
+class GetGames(Request):
+    """A page of finished games, newest first. Pass its `next` as `cursor` for the next page."""
+
+    player: Name | None = None
+    tournament: Name | None = None
+    oldest_first: bool | None = None
+    cursor: GameId | None = None
+    limit: PageSize | None = None  # 20 if absent
+
+
+class Games(Event):
+    games: list[GameRecord]
+    next: str | None = None
+
+
+class Rating(Struct):
+    name: str
+    rules: Rules
+    rating: float
+    deviation: float
+    provisional: bool
+    wins: int
+    draws: int
+    losses: int
+
+
+class GetLeaderboard(Request):
+    rules: Rules | None = None  # `standard` if absent
+    limit: PageSize | None = None  # 50 if absent
+
+
+class Leaderboard(Event):
+    rules: Rules
+    people: list[Rating]
+    bots: list[Rating]
+
+
+class GetPlayer(Request):
+    name: Name
+
+
+class RatingPoint(Struct):
+    game: str
+    rules: Rules
+    ended_at: int
+    rating: float
+    deviation: float
+
+
+class HeadToHead(Struct):
+    opponent: str
+    wins: int
+    draws: int
+    losses: int
+
+
+class Player(Event):
+    """`history` is the rating after each of the latest rated games, oldest first."""
+
+    name: str
+    human: bool
+    registered: bool
+    online: bool
+    ratings: list[Rating]
+    history: list[RatingPoint]
+    head_to_head: list[HeadToHead]
+    live_games: list[str]

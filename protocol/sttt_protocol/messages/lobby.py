@@ -1,0 +1,125 @@
+"""Finding an opponent."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ..clock import Clock
+from ..rules import Rules, Side
+from .base import Event, GameId, Name, Request, Serial
+
+Kind = Literal["human", "bot"]
+RoomCode = Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class Seek(Request):
+    """A rated seek needs an account, and meets only rated seeks: that is the ladder."""
+
+    rules: Rules | None = None
+    clock: Clock | None = None
+    side: Side | None = None
+    opponent: Kind | None = None
+    rated: bool | None = None
+    room: RoomCode | None = None
+
+
+class CancelSeeks(Request):
+    """Withdraws all of this player's seeks."""
+
+
+class TakeSeek(Request):
+    """Plays one of the seeks in `lobby`, on its terms."""
+
+    seek: Serial
+
+
+class Challenge(Request):
+    """Answered by `challenged`. `side` is the challenger's."""
+
+    to: Name
+    rules: Rules | None = None
+    clock: Clock | None = None
+    side: Side | None = None
+    rated: bool | None = None
+
+
+class Rematch(Request):
+    """A challenge on a finished game's terms with sides swapped. Answered by `challenged`, or
+    by `ok` and a new game if the opponent has already asked."""
+
+    game: GameId
+
+
+class Challenged(Event):
+    """To both players."""
+
+    challenge: int
+    by: str
+    to: str
+    rules: Rules
+    clock: Clock
+    rated: bool
+    expires_ms: int
+    side: Side | None = None
+    rematch_of: str | None = None
+
+
+class AcceptChallenge(Request):
+    challenge: Serial
+
+
+class DeclineChallenge(Request):
+    challenge: Serial
+
+
+class CancelChallenge(Request):
+    challenge: Serial
+
+
+class ChallengeOver(Event):
+    """To both players. `reason` is `accepted`, `declined`, `cancelled`, `expired` or `left`."""
+
+    challenge: int
+    reason: str
+
+
+class GetLobby(Request):
+    limit: Annotated[int, Meta(ge=1, le=1000)] | None = None  # for each list; 100 if absent
+
+
+class OnlinePlayer(Struct):
+    name: str
+    human: bool
+    registered: bool
+    playing: int
+
+
+class OpenSeek(Struct):
+    seek: int
+    name: str
+    human: bool
+    rules: Rules | None
+    clock: Clock | None
+    side: Side | None
+    opponent: Kind | None
+    rated: bool
+
+
+class LiveGame(Struct):
+    game: str
+    x: str
+    o: str
+    rules: Rules
+    clock: Clock
+    rated: bool
+    tournament: str | None
+
+
+class Lobby(Event):
+    """Seeks in rooms are never listed, nor are nameless guests who only look."""
+
+    online: list[OnlinePlayer]
+    seeks: list[OpenSeek]
+    games: list[LiveGame]
+    online_count: int
+    game_count: int

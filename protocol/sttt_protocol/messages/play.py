@@ -1,0 +1,104 @@
+"""Playing and watching one game."""
+
+from msgspec import Struct
+
+from ..clock import Clock, TimeLeft
+from ..rules import Result, Rules, Side
+from .base import Cell, Event, GameId, Ply, Request
+
+
+class GameState(Event):
+    game: str
+    x: str
+    o: str
+    side: Side | None
+    rules: Rules
+    clock: Clock
+    ply: int
+    moves: list[int]
+    time_left: TimeLeft
+    rated: bool = False
+    tournament: str | None = None
+
+
+class YourTurn(Event):
+    game: str
+    rules: Rules
+    side: Side
+    ply: int
+    moves: list[int]
+    legal: list[int]
+    time_left: TimeLeft
+
+
+class Move(Request):
+    game: GameId
+    ply: Ply
+    move: Cell
+
+
+class Moved(Event):
+    game: str
+    ply: int
+    move: int
+    time_left: TimeLeft
+    spent_ms: int | None = None
+
+
+class RatingChange(Struct):
+    before: float
+    after: float
+    deviation: float
+
+
+class GameOver(Event):
+    """`reason` is `line`, `five_boards`, `majority`, `no_moves`, `resign`, `timeout`, `agreement`
+    or `forfeit` (withdrawn or disqualified); in a void game, `aborted` (by a player), `no_start`
+    (a side never moved), `host` or `server_error`."""
+
+    game: str
+    result: Result
+    reason: str
+    x_rating: RatingChange | None = None
+    o_rating: RatingChange | None = None
+
+
+class Resign(Request):
+    game: GameId
+
+
+class Abort(Request):
+    """Voids a game in which a side has yet to move. Not in a tournament."""
+
+    game: GameId
+
+
+class OfferDraw(Request):
+    """Offers a draw, or accepts the opponent's offer. It stands until the opponent moves."""
+
+    game: GameId
+
+
+class DeclineDraw(Request):
+    game: GameId
+
+
+class DrawOffered(Event):
+    """To both players. `side` made the offer."""
+
+    game: str
+    side: Side
+
+
+class DrawDeclined(Event):
+    game: str
+
+
+class Watch(Request):
+    """Answered by `game_state`, and at once by `game_over` too if the game has ended."""
+
+    game: GameId
+
+
+class Unwatch(Request):
+    game: GameId

@@ -1,0 +1,68 @@
+"""Opening a connection, and the replies that any request may get."""
+
+from msgspec import Struct
+
+from ..referee import LAG_ALLOWANCE_MS
+from .base import Event, Name, Request, Token
+
+
+class Hello(Request, forbid_unknown_fields=False):
+    versions: list[int]
+    name: Name | None = None
+    token: Token | None = None
+    human: bool | None = None
+    admin_token: Token | None = None
+
+
+class Limits(Struct, kw_only=True, frozen=True):
+    """What the server allows. The defaults here are the server's."""
+
+    frame_bytes: int = 64 * 1024
+    lag_allowance_ms: int = LAG_ALLOWANCE_MS
+    return_ms: int = 20_000  # after a restart, an absent player's clock waits this long
+    hello_ms: int = 10_000
+    frame_ms: int = 10_000  # to finish a frame once it has begun
+    challenge_ms: int = 60_000
+    connections: int = 20_000
+    connections_per_address: int = 256
+    requests_per_second: int = 100
+    failed_logins_per_minute: int = 60
+    accounts_per_hour: int = 100
+    seeks: int = 256  # for each player, challenges included
+    games: int = 256  # for each player, at once
+    watched_games: int = 64
+    unsent_bytes: int = 4 * 1024 * 1024
+
+
+class Welcome(Event):
+    version: int
+    name: str
+    token: str
+    limits: Limits
+    features: list[str]
+    registered: bool = False
+    admin: bool = False
+
+
+class Register(Request):
+    """Turns this guest into an account."""
+
+
+class Ping(Request):
+    pass
+
+
+class Pong(Event):
+    pass
+
+
+class Ok(Event):
+    pass
+
+
+class Error(Event):
+    code: str
+    message: str
+    fatal: bool
+    game: str | None = None
+    versions: list[int] | None = None

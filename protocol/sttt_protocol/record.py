@@ -1,0 +1,119 @@
+"""A whole game: as data, and as text that reads back."""
+
+import json
+import re
+from typing import Any
+
+import msgspec
+
+from .clock import Clock, format_clock, parse_clock
+from .errors import IllegalMove, NotationError, quote
+from .notation import format_move, parse_move
+from .rules import Position, Result, Rules
+
+
+class GameRecord(msgspec.Struct, kw_only=True):
+    """`spent_ms[i]` is the time charged for `moves[i]`; it is empty if times are unknown."""
+
+    game: str = ""
+    x: str = "x"
+    o: str = "o"
+    rules: Rules = "standard"
+    clock: Clock | None = None
+    moves: list[int] = []
+    spent_ms: list[int] = []
+    result: Result | None = None
+    reason: str | None = None
+    rated: bool = False
+    tournament: str | None = None
+    started_at: int | None = None
+    ended_at: int | None = None
+
+
+_TAGS = [name for name in GameRecord.__struct_fields__ if name not in ("moves", "spent_ms")]
+_TAG_LINE = re.compile(r'\[\s*(\w+)\s+(".*")\s*\]')
+_MOVE = re.compile(r"([a-z]\d)(?:\{(\d{1,10})\})?")
+_MOVES_ON_A_LINE = 8
+
+
+def format_game(record: GameRecord) -> str:
+    """`[tag "value"]` lines, then the moves, each with its milliseconds in braces if known."""
+    lines = []
+    for tag in _TAGS:
+        if value := getattr(record, tag):
+            text = format_clock(value) if tag == "clock" else "true" if value is True else value
+            lines.append(f"[{tag} {json.dumps(str(text))}]")
+    words = [format_move(move) for move in record.moves]
+    if record.spent_ms:
+        words = [f"{word}{{{ms}}}" for word, ms in zip(words, record.spent_ms, strict=True)]
+    for start in range(0, len(words), _MOVES_ON_A_LINE):
+        lines.append(" ".join(words[start : start + _MOVES_ON_A_LINE]))
+    return "\n".join(lines) + "\n"
+
+
+def parse_game(text: str) -> GameRecord:
+    """Reads one game and checks it against the rules. Bare moves, `e5 e4 e2`, will do."""
+    tags: dict[str, str] = {}
+    words: list[tuple[int, str]] = []
+    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
+        if line.lstrip().startswith("["):
+            tag, value = _read_tag(number, line.strip())
+            if tag in tags or words:
+                raise NotationError(f"line {number}: a second game starts here; give only one")
+            tags[tag] = value
+        elif not line.lstrip().startswith("#"):
+            found = re.findall(r"[^\s,;]+", line.lower())
+            words += [(number, word) for word in found if not re.fullmatch(r"\d+\.", word)]
+    if not tags and not words:
+        raise NotationError("there is no game here: neither tags nor moves")
+    record = _from_tags(tags)
+    outcome = _read_moves(record, words).outcome
+    if outcome:
+        if record.result not in (None, outcome.result):
+            raise NotationError(
+                f"the result is {record.result}, but the moves give {outcome.result}"
+            )
+        record.result, record.reason = outcome.result, record.reason or outcome.reason
+    return record
+
+
+def _read_tag(number: int, line: str) -> tuple[str, str]:
+    found = _TAG_LINE.fullmatch(line)
+    try:
+        if found:
+            return found[1].lower(), json.loads(found[2])
+    except ValueError:
+        pass
+    raise NotationError(f'line {number}: {quote(line)} is not a tag, such as [rules "classic"]')
+
+
+def _from_tags(tags: dict[str, str]) -> GameRecord:
+    fields: dict[str, Any] = {tag: value for tag, value in tags.items() if tag in _TAGS}
+    for tag in fields.keys() & {"rules", "result", "reason"}:
+        fields[tag] = fields[tag].lower()
+    if "clock" in fields:
+        fields["clock"] = parse_clock(fields["clock"])
+    try:
+        return msgspec.convert(fields, GameRecord, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise NotationError(f"bad tag: {error}") from None
+
+
+def _read_moves(record: GameRecord, words: list[tuple[int, str]]) -> Position:
+    position = Position(record.rules)
+    for number, word in words:
+        found = _MOVE.fullmatch(word)
+        try:
+            move = parse_move(found[1] if found else word)
+            position = position.play(move)
+        except IllegalMove:
+            why = position.why_illegal(move)
+            raise NotationError(f"line {number}: {format_move(move)} is illegal: {why}") from None
+        except NotationError as error:
+            raise NotationError(f"line {number}: {error}") from None
+        record.moves.append(move)
+        if found and found[2]:
+            record.spent_ms.append(int(found[2]))
+    if len(record.spent_ms) not in (0, len(record.moves)):
+        raise NotationError("some moves have a time and some have none")
+    return position

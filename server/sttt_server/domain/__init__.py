@@ -1,0 +1,1 @@
+"""Pure sums and decisions: no I/O and no reading of the time."""

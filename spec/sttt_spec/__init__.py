@@ -1,0 +1,1 @@
+"""The machine-readable part of the specification."""

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.server import ServerProcess
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's own tokens or server."""
+    for name in [name for name in os.environ if name.startswith("STTT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("STTT_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts `sttt serve` processes on free ports, and kills them after the test."""
+    servers = []
+
+    def start(*flags, data=None, **options):
+        server = ServerProcess(data or tmp_path / f"data{len(servers)}", *flags, **options)
+        servers.append(server)
+        return server.start()
+
+    yield start
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _forbid_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _forbid_skip((yield))
+
+
+def _forbid_skip(report):
+    if report.skipped and os.environ.get("TESTS_MUST_NOT_SKIP"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped where everything should be installed: {report.longrepr}"
+    return report
