@@ -54,6 +54,7 @@ class TimeLeft(Struct, frozen=True, gc=False):
 
 DEFAULT_CLOCK = Clock(base_ms=300_000, increment_ms=3_000)
 
+_LONGEST_TEXT = 200
 _UNITS_MS = {"h": 3_600_000, "m": 60_000, "s": 1_000, "ms": 1}
 _DURATION = r"\d{1,9}(?:\.\d{1,6})?(?:ms|s|m|h)"
 _CLOCK = re.compile(
@@ -62,9 +63,16 @@ _CLOCK = re.compile(
 )
 
 
+def _compact(text: str) -> str:
+    """Lower case and without spaces, except those inside a number: `1 5s` is not 15 seconds."""
+    if len(text) > _LONGEST_TEXT:
+        return ""
+    return re.sub(r"(?<![\d.]) | (?![\d.])", "", " ".join(text.lower().split()))
+
+
 def parse_duration(text: str) -> int:
     """`1.5s` is 1500. The unit is required."""
-    compact = "".join(text.lower().split())
+    compact = _compact(text)
     if not re.fullmatch(_DURATION, compact):
         raise NotationError(
             f"{quote(text)} is not a duration with a unit, such as 100ms, 30s or 5m"
@@ -85,7 +93,7 @@ def format_duration(ms: int) -> str:
 
 def parse_clock(text: str) -> Clock:
     """Reads `5m+3s` or `100ms/move`; either may end in first-move time, as in `,1s/first`."""
-    found = _CLOCK.fullmatch("".join(text.lower().split()))
+    found = _CLOCK.fullmatch(_compact(text))
     if not found:
         raise NotationError(
             f"{quote(text)} is not a clock: write 5m+3s, 10s+100ms or 100ms/move, with the units"

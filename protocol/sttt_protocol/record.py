@@ -1,15 +1,16 @@
 """A whole game: as data, and as text that reads back."""
 
+import difflib
 import json
 import re
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from .clock import Clock, format_clock, parse_clock
 from .errors import IllegalMove, NotationError, quote
 from .notation import format_move, parse_move
-from .rules import Position, Result, Rules
+from .rules import RULE_SETS, Position, Result, Rules
 
 
 class GameRecord(msgspec.Struct, kw_only=True):
@@ -31,8 +32,10 @@ class GameRecord(msgspec.Struct, kw_only=True):
 
 
 _TAGS = [name for name in GameRecord.__struct_fields__ if name not in ("moves", "spent_ms")]
-_TAG_LINE = re.compile(r'\[\s*(\w+)\s+(".*")\s*\]')
+_CHOICES = {"rules": RULE_SETS, "result": get_args(Result)}
+_TAG_LINE = re.compile(r'\[\s*(\w+)\s+["\u201c](.*)["\u201d]\s*\]')
 _MOVE = re.compile(r"([a-z]\d)(?:\{(\d{1,10})\})?")
+_LONGEST_TEXT = 100_000
 _MOVES_ON_A_LINE = 8
 
 
@@ -40,7 +43,8 @@ def format_game(record: GameRecord) -> str:
     """`[tag "value"]` lines, then the moves, each with its milliseconds in braces if known."""
     lines = []
     for tag in _TAGS:
-        if value := getattr(record, tag):
+        value = getattr(record, tag)
+        if value not in (None, "") and value is not False:
             text = format_clock(value) if tag == "clock" else "true" if value is True else value
             lines.append(f"[{tag} {json.dumps(str(text))}]")
     words = [format_move(move) for move in record.moves]
@@ -53,22 +57,23 @@ def format_game(record: GameRecord) -> str:
 
 def parse_game(text: str) -> GameRecord:
     """Reads one game and checks it against the rules. Bare moves, `e5 e4 e2`, will do."""
+    if len(text) > _LONGEST_TEXT:
+        raise NotationError(f"this is too long to be one game: over {_LONGEST_TEXT} characters")
     tags: dict[str, str] = {}
     words: list[tuple[int, str]] = []
-    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
+    for number, line in enumerate(text.lstrip("\ufeff").rstrip("\x1a").splitlines(), 1):
         if line.lstrip().startswith("["):
             tag, value = _read_tag(number, line.strip())
             if tag in tags or words:
                 raise NotationError(f"line {number}: a second game starts here; give only one")
             tags[tag] = value
-        elif not line.lstrip().startswith("#"):
-            found = re.findall(r"[^\s,;]+", line.lower())
-            words += [(number, word) for word in found if not re.fullmatch(r"\d+\.", word)]
+        else:
+            words += [(number, word) for word in _words(line)]
     if not tags and not words:
         raise NotationError("there is no game here: neither tags nor moves")
     record = _from_tags(tags)
     outcome = _read_moves(record, words).outcome
-    if outcome:
+    if outcome and record.result != "void":
         if record.result not in (None, outcome.result):
             raise NotationError(
                 f"the result is {record.result}, but the moves give {outcome.result}"
@@ -77,25 +82,43 @@ def parse_game(text: str) -> GameRecord:
     return record
 
 
+def _words(line: str) -> list[str]:
+    """A line's moves, without move numbers, separators or a `#` comment."""
+    spaced = " ".join(line.partition("#")[0].lower().split())
+    tight = re.sub(r" ?\{ ?", "{", spaced).replace(" }", "}")
+    words = (re.sub(r"^\d+\.+", "", word) for word in re.findall(r"[^ ,;]+", tight))
+    return [word for word in words if word]
+
+
 def _read_tag(number: int, line: str) -> tuple[str, str]:
     found = _TAG_LINE.fullmatch(line)
     try:
-        if found:
-            return found[1].lower(), json.loads(found[2])
-    except ValueError:
-        pass
-    raise NotationError(f'line {number}: {quote(line)} is not a tag, such as [rules "classic"]')
+        value = json.loads(f'"{found[2]}"').encode().decode() if found else None
+    except ValueError:  # a bad escape, or half of a surrogate pair
+        value = None
+    if not found or value is None:
+        raise NotationError(f'line {number}: {quote(line)} is not a tag, such as [rules "classic"]')
+    tag = found[1].lower()
+    # Unknown tags are skipped, for later versions' sake; a slip must not change the game.
+    if tag not in _TAGS and (close := difflib.get_close_matches(tag[:40], _TAGS, 1, cutoff=0.85)):
+        raise NotationError(f"line {number}: unknown tag {quote(tag)}; did you mean `{close[0]}`?")
+    return tag, value
 
 
 def _from_tags(tags: dict[str, str]) -> GameRecord:
-    fields: dict[str, Any] = {tag: value for tag, value in tags.items() if tag in _TAGS}
-    for tag in fields.keys() & {"rules", "result", "reason"}:
-        fields[tag] = fields[tag].lower()
+    fields: dict[str, Any] = {tag: value for tag, value in tags.items() if tag in _TAGS and value}
+    for tag in fields.keys() & {"rules", "result", "reason", "rated"}:
+        fields[tag] = fields[tag].strip().lower() or None
+    for tag, choices in _CHOICES.items():
+        if tag in fields and fields[tag] not in choices:
+            raise NotationError(
+                f"unknown {tag} {quote(tags[tag])}: choose from {', '.join(choices)}"
+            )
     if "clock" in fields:
         fields["clock"] = parse_clock(fields["clock"])
     try:
         return msgspec.convert(fields, GameRecord, strict=False)
-    except (msgspec.ValidationError, UnicodeError) as error:
+    except msgspec.ValidationError as error:
         raise NotationError(f"bad tag: {error}") from None
 
 

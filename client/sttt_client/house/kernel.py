@@ -45,7 +45,7 @@ _SIDE = 24
 _RULES = 25
 
 _STANDARD, _MAJORITY = RULE_SETS.index("standard"), RULE_SETS.index("majority")
-_EXPLORATION = 0.6
+_EXPLORATION = 0.5
 _VISITS_TO_EXPAND = 3
 
 _MASKS = range(FULL + 1)
