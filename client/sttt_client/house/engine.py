@@ -90,7 +90,7 @@ class Engine:
 
 
 def _candidate(node: kernel.Node) -> Candidate:
-    visits, points, _, _, move, proof = node.item()
+    visits, points, move, proof = (int(node[f]) for f in ("visits", "points", "move", "proof"))
     if proof != kernel.UNKNOWN:
         return Candidate(move, proof / 2, _PROOFS[proof], visits)
     return Candidate(move, points / visits / 2 if visits else 0.5, None, visits)

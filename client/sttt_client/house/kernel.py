@@ -28,6 +28,7 @@ NODE = np.dtype(
         ("children", np.uint8),
         ("move", np.uint8),
         ("proof", np.uint8),
+        ("has_drawing_reply", np.bool_),
     ],
     align=True,
 )
@@ -179,7 +180,7 @@ def _expand(tree: Tree, node: Node, used: int, state: State) -> int:
                 child = tree[used]
                 child["visits"] = child["points"] = child["first_child"] = child["children"] = 0
                 child["move"] = board * 9 + _NTH_BIT[cells, n]
-                child["proof"] = UNKNOWN
+                child["proof"], child["has_drawing_reply"] = UNKNOWN, False
                 used += 1
     node["children"] = used - node["first_child"]
     return used
@@ -187,9 +188,9 @@ def _expand(tree: Tree, node: Node, used: int, state: State) -> int:
 
 @_inlined
 def _select(tree: Tree, node: Node) -> int:
-    """The child with the best upper confidence bound. A proven one has nothing to explore."""
+    """The unproven child with the best upper confidence bound."""
     reach = _EXPLORATION * sqrt(log(node["visits"] + 1))
-    best, best_bound = 0, -2.0
+    best, best_bound = 0, -1.0
     for index in range(node["first_child"], node["first_child"] + node["children"]):
         child = tree[index]
         if child["visits"] == 0:
@@ -197,10 +198,8 @@ def _select(tree: Tree, node: Node) -> int:
         if child["proof"] == UNKNOWN:
             share = 1 / child["visits"]
             bound = child["points"] * share / 2 + reach * sqrt(share)
-        else:
-            bound = child["proof"] - 0.5
-        if bound > best_bound:
-            best, best_bound = index, bound
+            if bound > best_bound:
+                best, best_bound = index, bound
     return best
 
 
@@ -212,6 +211,8 @@ def _prove(tree: Tree, node: Node) -> int:
         proof = tree[index]["proof"]
         if proof == WIN:
             return LOSS
+        if proof == DRAW:
+            node["has_drawing_reply"] = True
         best_reply = max(best_reply, proof)
     return UNKNOWN if best_reply == UNKNOWN else WIN - best_reply
 
@@ -253,6 +254,9 @@ def search(tree: Tree, used: int, root_state: State, playouts: int, random: int)
                 proven = node["proof"] != UNKNOWN
             node["visits"] += 1
             node["points"] += result
+            worse_than_a_draw = node["proof"] == LOSS or node["points"] < node["visits"]
+            if step and worse_than_a_draw and tree[path[step - 1]]["has_drawing_reply"]:
+                result = DRAW  # the move was searched only to prove it: nobody would play it
             result = WIN - result
     return used
 
@@ -265,7 +269,7 @@ def copy_subtree(source: Tree, root: int, target: Tree, limit: int) -> int:
     while index < used:
         node = target[index]
         if used + node["children"] > limit:
-            node["children"] = 0
+            node["children"], node["has_drawing_reply"] = 0, False
         for n in range(node["children"]):
             target[used + n] = source[node["first_child"] + n]
         node["first_child"] = used

@@ -1,0 +1,110 @@
+"""The engine's view of a played game: what each move cost, and where the game turned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from sttt_protocol import Outcome, Result, Side
+from sttt_protocol.rules import SIDES, other
+
+if TYPE_CHECKING:
+    from .engine import Candidate
+
+Verdict = Literal["inaccuracy", "mistake", "blunder"]
+
+_VERDICTS: tuple[tuple[float, Verdict], ...] = (
+    (0.3, "blunder"),
+    (0.15, "mistake"),
+    (0.08, "inaccuracy"),
+)
+_NEARLY_EVEN = 0.45
+_CLEARLY_BEHIND = 0.3
+_X_SCORES = {"x": 1.0, "draw": 0.5, "o": 0.0}
+
+
+class View(NamedTuple):
+    """X's expected points from 0 to 1, and the result under perfect play if that is known."""
+
+    x_score: float
+    proven: Result | None = None
+
+    def score(self, side: Side) -> float:
+        return self.x_score if side == "x" else 1 - self.x_score
+
+
+@dataclass(frozen=True)
+class MoveReview:
+    """`ply` counts this move. Each view is of the position after its move."""
+
+    ply: int
+    side: Side
+    move: int
+    view: View
+    best: int
+    best_view: View
+
+    @property
+    def cost(self) -> float:
+        """The expected points that the mover gave up."""
+        return self.best_view.score(self.side) - self.view.score(self.side)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return next((verdict for least, verdict in _VERDICTS if self.cost >= least), None)
+
+
+def review(
+    moves: Sequence[int], searches: Sequence[Sequence["Candidate"]], outcome: Outcome | None
+) -> list[MoveReview]:
+    """`searches[n]` is the search after n moves; `outcome` is that of the last position.
+
+    It works back from the end, so a move is judged by all that was found out after it.
+    """
+    if outcome:
+        view = View(_X_SCORES[outcome.result], outcome.result)
+    else:
+        view = _best(searches[len(moves)], SIDES[len(moves) & 1])
+    reviews = []
+    for ply, move in reversed(list(enumerate(moves))):
+        side = SIDES[ply & 1]
+        others = [candidate for candidate in searches[ply] if candidate.move != move]
+        best, best_view = move, view
+        if others and _view(others[0], side).score(side) > view.score(side):
+            best, best_view = others[0].move, _view(others[0], side)
+        reviews.append(MoveReview(ply + 1, side, move, view, best, best_view))
+        all_proven = bool(view.proven) and all(candidate.proof for candidate in others)
+        view = _before(best_view, side, all_proven)
+    return reviews[::-1]
+
+
+def turning_point(reviews: Sequence[MoveReview]) -> MoveReview | None:
+    """The costliest move of the side that ends behind, since it last stood about even.
+
+    In a game that ends level it is the worst mistake of either side, if there was one.
+    """
+    if not reviews:
+        return None
+    behind = [side for side in SIDES if reviews[-1].view.score(side) <= _CLEARLY_BEHIND]
+    if not behind:
+        worst = max(reviews, key=lambda move: move.cost)
+        return worst if worst.verdict in ("mistake", "blunder") else None
+    own = [move for move in reviews if move.side == behind[0]]
+    even = [n for n, move in enumerate(own) if move.best_view.score(move.side) >= _NEARLY_EVEN]
+    return max(own[max(even, default=0) :], key=lambda move: move.cost, default=None)
+
+
+def _view(candidate: "Candidate", side: Side) -> View:
+    results: dict[str | None, Result] = {"win": side, "draw": "draw", "loss": other(side)}
+    # Only a proof is certain.
+    score = candidate.score if candidate.proof else max(0.01, min(candidate.score, 0.99))
+    return View(score if side == "x" else 1 - score, results.get(candidate.proof))
+
+
+def _best(candidates: Sequence["Candidate"], side: Side) -> View:
+    all_proven = all(candidate.proof for candidate in candidates)
+    return _before(_view(candidates[0], side), side, all_proven)
+
+
+def _before(best_view: View, side: Side, all_proven: bool) -> View:
+    """The view of a position, from that of its best move. One move proves only a win."""
+    return best_view if all_proven or best_view.proven == side else View(best_view.x_score)
