@@ -1,0 +1,38 @@
+"""CPU time to pair each round of a large Swiss: python bench/pairing.py [PLAYERS [ROUNDS]]."""
+
+import random
+import sys
+import time
+
+from sttt_server.domain.swiss import Contender, pair_round
+
+TARGET_SECONDS = 2.0
+
+
+def main(players: int = 1000, rounds: int = 12) -> int:
+    chance = random.Random(1)
+    field = {seed: Contender(seed) for seed in range(1, players + 1)}
+    slowest = 0.0
+    for number in range(1, rounds + 1):
+        began = time.process_time()
+        pairs = pair_round(list(field.values()))
+        spent = time.process_time() - began
+        slowest = max(slowest, spent)
+        rematches = 0
+        for first, second in pairs:
+            if second is None:
+                field[first].byes += 1
+                field[first].points += 2
+                continue
+            rematches += second in field[first].opponents
+            score = sum(chance.choice((0, 0, 0.5, 1, 1)) for _ in range(2))
+            for one, other, gained in (first, second, score), (second, first, 2 - score):
+                field[one].points += gained
+                field[one].opponents.append(other)
+        print(f"round {number:2}: {spent:.2f} s of CPU, {rematches} rematches")
+    print(f"{players} players: at most {slowest:.2f} s; the target is {TARGET_SECONDS:.0f} s")
+    return int(slowest >= TARGET_SECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

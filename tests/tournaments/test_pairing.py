@@ -1,0 +1,158 @@
+import itertools
+import json
+import random
+from collections import Counter
+from importlib.resources import files
+
+import pytest
+
+from sttt_server.domain import arena, knockout, round_robin, swiss
+from sttt_server.domain.arena import Idle
+from sttt_server.domain.scoring import Mark
+from sttt_server.domain.swiss import Contender
+
+VECTORS = json.loads((files("sttt_spec") / "vectors/statistics.json").read_text())
+
+
+@pytest.mark.parametrize("vector", VECTORS["berger"]["vectors"], ids=lambda vector: vector["id"])
+@pytest.mark.parametrize("missing", [0, 1])
+def test_berger_tables(vector, missing):
+    players = vector["input"]["players"] - missing
+    rounds = range(1, round_robin.table_rounds(players) + 1)
+    table = [[list(pair) for pair in round_robin.berger_round(players, n)] for n in rounds]
+    assert table == vector["expected"]["rounds"]
+
+
+@pytest.mark.parametrize("seated", range(2, 9))
+@pytest.mark.parametrize("late", range(4))
+def test_everybody_meets_once_in_a_round_robin_with_latecomers(seated, late):
+    met = []
+    for number in itertools.count(1):
+        players = seated + min(late, number - 1)
+        pairs = round_robin.pair_round(seated, players, number, met)
+        if not pairs and players == seated + late:
+            break
+        assert len({player for pair in pairs for player in pair}) == 2 * len(pairs)
+        met += [tuple(sorted(pair)) for pair in pairs]
+    assert sorted(met) == list(itertools.combinations(range(1, seated + late + 1), 2))
+
+
+def play_round(field, chance):
+    pairs = swiss.pair_round(field)
+    by_seed = {one.player: one for one in field}
+    assert sorted(player for pair in pairs for player in pair if player) == sorted(by_seed)
+    for first, second in pairs:
+        x = by_seed[first]
+        if second is None:
+            assert x.byes == min(one.byes for one in field)
+            x.byes += 1
+            x.points += 1
+            continue
+        o, score = by_seed[second], chance.choice([0, 0.5, 1])
+        for one, other, gained, side in (x, o, score, 1), (o, x, 1 - score, -1):
+            one.points += gained
+            one.balance += side
+            one.opponents.append(other.player)
+
+
+def fewest_rematches(field):
+    """By trying every way."""
+    if len(field) % 2:
+        fewest = min(one.byes for one in field)
+        due = [one for one in field if one.byes == fewest]
+        return min(fewest_rematches([o for o in field if o is not one]) for one in due)
+    if not field:
+        return 0
+    one, *rest = field
+    return min(
+        one.opponents.count(other.player) + fewest_rematches([o for o in rest if o is not other])
+        for other in rest
+    )
+
+
+def rematches(field):
+    return sum(n * (n - 1) // 2 for one in field for n in Counter(one.opponents).values()) // 2
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(2, 3), (3, 7), (5, 4), (6, 5), (7, 7), (8, 7)])
+def test_a_swiss_never_dead_ends_and_repeats_only_when_it_must(players, rounds):
+    for seed in range(25):
+        chance = random.Random(seed)
+        field = [Contender(player) for player in range(1, players + 1)]
+        for _ in range(rounds):
+            expected = rematches(field) + fewest_rematches(field)
+            play_round(field, chance)
+            assert rematches(field) == expected
+
+
+def test_a_swiss_looks_past_near_neighbours_to_avoid_a_rematch():
+    field = [Contender(player, points=100 - player) for player in range(1, 61)]
+    field[-1].opponents = list(range(2, 60))
+    for one in field[1:-1]:
+        one.opponents = [60]
+    assert {1, 60} in [set(pair) for pair in swiss.pair_round(field)]
+
+
+def test_a_loser_who_leaves_and_rejoins_gets_no_second_bye():
+    chance = random.Random(0)
+    field = [Contender(player) for player in range(1, 6)]
+    for present in 5, 4, 5, 5:
+        play_round(field[:present], chance)
+        field[4].points = 0
+    assert field[4].byes == 1
+    assert max(one.byes for one in field) == 1
+
+
+def test_the_top_half_meets_the_bottom_half():
+    pairs = swiss.pair_round([Contender(player) for player in range(1, 10)])
+    assert pairs == [(1, 5), (6, 2), (3, 7), (8, 4), (9, None)]
+
+
+def test_a_large_swiss_has_no_rematch_and_keeps_sides_even():
+    chance = random.Random(0)
+    field = [Contender(player) for player in range(1, 102)]
+    for _ in range(9):
+        play_round(field, chance)
+    assert rematches(field) == 0
+    assert max(abs(one.balance) for one in field) <= 3
+
+
+def test_default_swiss_rounds():
+    assert [swiss.default_rounds(n) for n in (2, 3, 4, 8, 32, 1000)] == [1, 3, 3, 5, 7, 12]
+
+
+def test_the_best_seeds_get_the_byes():
+    assert knockout.first_round(6) == [(1, None), (4, 5), (2, None), (3, 6)]
+
+
+@pytest.mark.parametrize("players", range(2, 34))
+def test_the_two_best_seeds_meet_in_the_final(players):
+    pairs = knockout.first_round(players)
+    assert sorted(seed for pair in pairs for seed in pair if seed) == list(range(1, players + 1))
+    for _ in range(knockout.bracket_rounds(players) - 1):
+        pairs = knockout.next_round([better for better, _ in pairs])
+    assert pairs == [(1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "goes_on"), [("10", None), ("10==", None), ("101010", 1), ("10=0", 2), ("!!", 1)]
+)
+def test_a_level_match_is_extended_twice_and_then_goes_to_the_better_seed(text, goes_on):
+    marks = [Mark(letter) for letter in text]
+    assert knockout.needs_extra_pair(marks, 2) == (goes_on is None)
+    if goes_on:
+        assert knockout.first_goes_on(marks, first_left=False, second_left=False) == (goes_on == 1)
+
+
+def test_an_arena_serves_the_longest_wait_first_with_the_nearest_score():
+    idle = [Idle(1, 9, 0, None, 0), Idle(2, 1, 0, None, 0), Idle(3, 2, 500, None, 1)]
+    assert arena.pair_idle(idle, others_playing=True) == [(2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("waited_ms", "others", "again"),
+    [(0, True, False), (0, False, True), (arena.REMATCH_WAIT_MS, True, True)],
+)
+def test_an_arena_repeats_a_pairing_only_when_alone_or_after_a_wait(waited_ms, others, again):
+    idle = [Idle(1, 1, waited_ms, 2, 0), Idle(2, 1, waited_ms, 1, 0)]
+    assert bool(arena.pair_idle(idle, others_playing=others)) == again
