@@ -1,0 +1,1 @@
+"""What a tournament's host reads and writes: rosters, settings, tables and exports."""

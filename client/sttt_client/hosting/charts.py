@@ -1,0 +1,78 @@
+"""Who met whom: a crosstable, and a knockout's bracket."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from rich.table import Table
+from rich.text import Text
+
+from sttt_protocol.messages import Pairing, Standings
+
+from .tables import format_points, new_table, plain
+
+_LARGEST_GRID = 32
+
+
+def crosstable(table: Standings, pairings: Sequence[Pairing]) -> Table:
+    """A column for each opponent; in a Swiss, a knockout or a large field, for each round."""
+    places = {row.name: place for place, row in enumerate(table.standings, 1)}
+    cells: dict[str, dict[int, str]] = defaultdict(dict)
+    grid = table.info.format in ("round-robin", "arena") and len(places) <= _LARGEST_GRID
+    scores: dict[tuple[str, str], float] = defaultdict(float)
+    for name, opponent, points, round_number in _sides(pairings):
+        if opponent is None:
+            if not grid:
+                cells[name][round_number] = f"{format_points(points)} bye"
+        elif grid:
+            scores[name, opponent] += points
+            cells[name][places[opponent]] = format_points(scores[name, opponent])
+        else:
+            column = len(cells[name]) + 1 if table.info.format == "arena" else round_number
+            cells[name][column] = f"{format_points(points)} v{places[opponent]}"
+    width = len(places) if grid else max((max(own) for own in cells.values()), default=0)
+    columns = range(1, width + 1)
+    shown = new_table(">#", "Name", *(f">{'' if grid else 'R'}{n}" for n in columns), ">Points")
+    for place, row in enumerate(table.standings, 1):
+        own = cells[row.name] | ({place: "x"} if grid else {})
+        results = [own.get(column, "") for column in columns]
+        shown.add_row(str(place), plain(row.name), *results, format_points(row.points))
+    return shown
+
+
+def _sides(pairings: Sequence[Pairing]) -> Iterator[tuple[str, str | None, float, int]]:
+    for pairing in pairings:
+        if pairing.finished or any(game.result for game in pairing.games):
+            yield pairing.first, pairing.second, pairing.first_points, pairing.round
+            if pairing.second:
+                yield pairing.second, pairing.first, pairing.second_points, pairing.round
+
+
+def bracket(pairings: Sequence[Pairing]) -> Text:
+    """Each name stands midway between the two that played for its place."""
+    boards = {(pairing.round, pairing.board): pairing for pairing in pairings}
+    opening = [pairing for pairing in pairings if pairing.round == 1]
+    names = [name for pairing in opening for name in (pairing.first, pairing.second or "(bye)")]
+    lines = [""] * (2 * len(names) - 1)
+    for round_number in range(1, len(names).bit_length()):
+        step = 2**round_number
+        matches = [boards.get((round_number, n + 1)) for n in range(len(names) // 2)]
+        labels = [_label(name, matches[index // 2]) for index, name in enumerate(names)]
+        width = max(map(len, labels)) + 1
+        column = [" " * (width + 3)] * len(lines)
+        for index in range(0, len(names), 2):
+            top = step // 2 - 1 + index * step
+            column[top : top + step] = [" " * width + "│  "] * step
+            column[top] = labels[index].ljust(width, "─") + "┐  "
+            column[top + step // 2] = " " * width + "├─ "
+            column[top + step] = labels[index + 1].ljust(width, "─") + "┘  "
+        lines = [line + part for line, part in zip(lines, column, strict=True)]
+        names = [(match and match.winner) or "?" for match in matches]
+    lines[len(lines) // 2] += names[0]
+    return Text("\n").join(plain(line.rstrip()) for line in lines)
+
+
+def _label(name: str, match: Pairing | None) -> str:
+    if match is None or match.second is None:
+        return f"{name} "
+    points = match.first_points if name == match.first else match.second_points
+    return f"{name} {format_points(points)} "
