@@ -1,0 +1,94 @@
+"""The `sttt` command. A subcommand's module is imported only when it is run."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..errors import ClientError
+from ..text import printable
+
+_SECTIONS = {
+    "Play": {
+        "play": "Play a game at the terminal.",
+        "watch": "Watch a live game.",
+        "demo": "See a small tournament of house bots, with no set-up.",
+        "lobby": "List who is online, the open seeks and the live games.",
+        "register": "Keep a name for good, and play rated games.",
+    },
+    "Look back": {
+        "games": "List, show, replay and export finished games.",
+        "analyse": "Get the engine's view of each move in a game.",
+        "leaderboard": "Show the best people and bots.",
+        "player": "Show a player's ratings, history and head-to-head records.",
+    },
+    "Write a bot": {
+        "new": "Write a starter bot.",
+        "check": "Check that a bot plays by the rules.",
+        "match": "Find out which bot is stronger, with no server.",
+        "elo": "Work out Elo and SPRT from counts of game pairs.",
+        "bot": "Run a bot on a server.",
+    },
+    "Host": {
+        "serve": "Run a server.",
+        "tournament": "Create, run and follow tournaments.",
+        "admin": "Kick, ban, back up and more.",
+        "copy-data": "Copy a server's SQLite data into PostgreSQL.",
+        "check-server": "Check that a server follows the specification.",
+    },
+}
+_COMMANDS = [name for section in _SECTIONS.values() for name in section]
+_SERVER_COMMANDS = ("serve", "copy-data")
+_INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command
+        if cmd_name in _SERVER_COMMANDS:
+            from importlib.metadata import entry_points
+
+            command = entry_points(group="sttt.commands")[cmd_name].load()
+        elif cmd_name in _COMMANDS:
+            name = cmd_name.replace("-", "_")
+            command = getattr(import_module(f"{__name__}.{name}"), name)
+        elif ctx.resilient_parsing:
+            return None
+        else:
+            from difflib import get_close_matches
+
+            close = get_close_matches(cmd_name[:40], _COMMANDS, 1)
+            hint = f" Did you mean {close[0]!r}?" if close else ""
+            ctx.fail(f"No such command {cmd_name!r}.{hint}")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ClientError as error:
+            raise click.ClickException(printable(str(error), keep="\n\t")) from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="supertictactoe", prog_name="sttt")
+def main() -> None:
+    """Super Tic Tac Toe for people, bots and tournaments.
+
+    \b
+    Examples:
+      sttt demo
+      sttt play --against house:medium
+      sttt bot --help
+    """

@@ -1,0 +1,182 @@
+'''What commands share: options, the way to run, and the ways to connect.
+
+    @click.command()
+    @server_options            # server: Server, from --server, --tls-ca and --trace
+    @json_option               # as_json: bool
+    def lobby(server: Server, as_json: bool) -> None:
+        """One line. Then an example."""
+        found = ask(server, GetLobby(), Lobby)      # or run(async_function, *arguments)
+
+Raise ClientError for a failure (exit 1) and click.UsageError for a wrong command line (exit 2).
+Connect with `look(server)`, `sign_in(server, name=, token=, human=)` or `as_host(server)`.
+'''
+
+import functools
+import json
+import signal
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, TypeVar, TypeVarTuple
+
+import click
+import msgspec
+import trio
+from click.core import ParameterSource
+
+from sttt_protocol import Clock, NotationError, parse_clock
+from sttt_protocol.errors import quote
+from sttt_protocol.messages import Event, HostRequest, Request
+from sttt_protocol.messages.base import is_name
+from sttt_protocol.rules import RULE_SETS
+
+from ..address import DEFAULT_ADDRESS, Server
+from ..connection import Reply
+from ..errors import ClientError
+from ..login import as_host as as_host
+from ..login import look as look
+from ..login import sign_in as sign_in
+from ..tasks import background_tasks, first_error
+
+_Value = TypeVar("_Value")
+_Arguments = TypeVarTuple("_Arguments")
+
+
+def run(function: Callable[[*_Arguments], Awaitable[_Value]], *arguments: *_Arguments) -> _Value:
+    """`trio.run` for a command: errors come out bare, and SIGTERM unwinds as Ctrl-C does."""
+
+    async def until_signalled() -> _Value:
+        with trio.open_signal_receiver(*_stop_signals()) as signals:
+
+            async def exit_on_signal() -> None:
+                raise click.exceptions.Exit(128 + await anext(signals))
+
+            async with background_tasks() as tasks:
+                tasks.start_soon(exit_on_signal)
+                return await function(*arguments)
+
+    try:
+        return trio.run(until_signalled)
+    except BaseExceptionGroup as group:
+        raise first_error(group) from None
+
+
+def _stop_signals() -> list[int]:
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    return [signal.SIGTERM] if under_nohup else [signal.SIGTERM, signal.SIGHUP]
+
+
+def ask(server: Server, message: Request, reply_type: type[Reply]) -> Reply:
+    """One request on a connection of its own: the host's if the message needs it."""
+
+    async def ask_once() -> Reply:
+        async with (as_host if isinstance(message, HostRequest) else look)(server) as connection:
+            return await connection.request(message, reply_type)
+
+    return run(ask_once)
+
+
+def print_json(value: object) -> None:
+    """Prints plain data or messages as JSON, without the wire's `type` and `re`."""
+    data = msgspec.to_builtins(value)
+    if isinstance(value, Event):
+        data = {name: msgspec.to_builtins(getattr(value, name)) for name in value.__struct_fields__}
+        del data["re"]
+    click.echo(json.dumps(data, indent=2))
+
+
+def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --server, --tls-ca and --trace, and passes them on as `server: Server`."""
+
+    @click.option(
+        "--server",
+        envvar="STTT_SERVER",
+        show_envvar=True,
+        metavar="HOST:PORT",
+        help=f"The server, {DEFAULT_ADDRESS} by default. Write tls://HOST:PORT for TLS, and "
+        "commas between the nodes of one server.",
+    )
+    @click.option(
+        "--tls-ca",
+        envvar="STTT_TLS_CA",
+        show_envvar=True,
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Trust this private certificate or authority.",
+    )
+    @trace_option
+    @functools.wraps(command)
+    def with_server(
+        *arguments: Any, server: str | None, tls_ca: Path | None, trace: bool, **options: Any
+    ) -> Any:
+        try:
+            parsed = Server.parse(server, tls_ca=tls_ca, trace=trace)
+        except ClientError as error:
+            raise click.BadParameter(str(error), param_hint="--server or STTT_SERVER") from None
+        return command(*arguments, server=parsed, **options)
+
+    return with_server
+
+
+def server_was_named() -> bool:
+    """Whether the running command's server came from --server or STTT_SERVER."""
+    return click.get_current_context().get_parameter_source("server") != ParameterSource.DEFAULT
+
+
+class _Parsed(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value) if isinstance(value, str) else value
+        except NotationError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _parse_name(text: str) -> str:
+    if not is_name(text):
+        raise NotationError(
+            f"{quote(text)} is not a name: use 1 to 32 ASCII letters, digits, '_', '-' or '.'"
+        )
+    return text
+
+
+def _parse_clock_or_preset(text: str) -> Clock:
+    if not text.strip().isalpha():
+        return parse_clock(text)
+    from ..adapters import CLOCK_PRESETS
+
+    return CLOCK_PRESETS.get(text.strip().lower()) or parse_clock(text)
+
+
+def _parse_text(text: str) -> str:
+    if not text.strip() or not text.isprintable():
+        raise NotationError(f"{quote(text)} is empty, or is not plain text")
+    return text.strip()
+
+
+NAME = _Parsed("name", _parse_name)
+TEXT = _Parsed("text", _parse_text)
+CLOCK = _Parsed("clock", _parse_clock_or_preset)
+RULES = click.Choice(RULE_SETS, case_sensitive=False)
+
+# Each of these passes None, or False, when it is left out.
+trace_option = click.option("--trace", is_flag=True, help="Show the wire on stderr.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+name_option = click.option(
+    "--name", type=NAME, help="The name to play under. Its token is saved for next time."
+)
+token_option = click.option(
+    "--token",
+    type=TEXT,
+    metavar="TOKEN",
+    envvar="STTT_TOKEN",
+    show_envvar=True,
+    help="An account's token, such as a host hands out. Needed once: it is saved.",
+)
+rules_option = click.option("--rules", type=RULES, help="The rule set.")
+clock_option = click.option(
+    "--clock",
+    type=CLOCK,
+    help="Such as 5m+3s, 10s+100ms or 100ms/move; or a contest's: codingame, riddles, uabc.",
+)

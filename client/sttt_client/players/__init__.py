@@ -1,0 +1,1 @@
+"""Whatever chooses moves: a function in this process, or another program."""

@@ -1,0 +1,63 @@
+"""A bot that is a Python file with one function in it."""
+
+import inspect
+import itertools
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from .base import BotFailure
+from .function import BotFunction, FunctionPlayer, authors_traceback
+
+_module_numbers = itertools.count(1)
+
+
+def python_file_player(path: Path) -> FunctionPlayer:
+    """Each seat runs the file anew, so that simultaneous games do not share its globals."""
+    path = path.resolve()
+    return FunctionPlayer(path.stem, lambda seed: _bot_function(_load(path), path))
+
+
+def _load(path: Path) -> ModuleType:
+    if str(path.parent) not in sys.path:
+        sys.path.insert(0, str(path.parent))
+    module = ModuleType(f"sttt_bot_{next(_module_numbers)}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    except BaseException as error:
+        raise BotFailure(f"cannot load {path.name}:\n{authors_traceback(error)}") from None
+    return module
+
+
+def _bot_function(module: ModuleType, path: Path) -> BotFunction:
+    own = {
+        name: value
+        for name, value in vars(module).items()
+        if inspect.isfunction(value) and value.__module__ == module.__name__
+    }
+    public = [value for name, value in own.items() if not name.startswith("_")]
+    candidates = public or list(own.values())
+    function: BotFunction | None = getattr(module, "choose_move", None)
+    if function is None and len(candidates) == 1:
+        function = candidates[0]
+    if not callable(function):
+        found = f"several functions ({', '.join(own)})" if len(own) > 1 else "no function"
+        raise BotFailure(f"{path.name} has {found}: define the bot as `def choose_move(turn):`")
+    if inspect.iscoroutinefunction(function) or not _takes_one_argument(function):
+        raise BotFailure(
+            f"the bot in {path.name} must be a plain function of one argument, "
+            "as in `def choose_move(turn):`"
+        )
+    return function
+
+
+def _takes_one_argument(function: BotFunction) -> bool:
+    try:
+        inspect.signature(function).bind(None)
+    except TypeError:
+        return False
+    except ValueError:  # compiled code may not tell
+        pass
+    return True

@@ -1,0 +1,8 @@
+"""Other people's text, made safe to show."""
+
+
+def printable(text: str, *, keep: str = "") -> str:
+    """`text` with control characters spelled out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
