@@ -1,0 +1,107 @@
+"""Puts a page on the whole terminal, and gives the terminal back however that ends."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Protocol
+
+import trio
+import urwid
+from urwid.display.raw import Screen
+
+from .sheet import Sheet
+
+_FRAME_SECONDS = 0.1  # a clock shows tenths
+_WHEEL = {4: "wheel up", 5: "wheel down"}
+_TO_ASCII = str.maketrans("╭╮╰╯┼─│┏┓┗┛━┃╌╎╔╗╚╝═║▀▄█·■□…←→", '+++++-|######.:******".#.#-~<>')
+
+# Name; text and ground in 16 colours; without colour; text and ground in 256 colours.
+# The tones are middling, so that they read on a light ground and on a dark one.
+_PALETTE = [
+    ("x", "light red,bold", "", "bold", "h203,bold", ""),
+    ("o", "light blue,bold", "", "bold", "h39,bold", ""),
+    ("x last", "white,bold", "dark red", "bold", "h231,bold", "h167"),
+    ("o last", "white,bold", "dark blue", "bold", "h231,bold", "h32"),
+    ("grid", "dark gray", "", "", "h240", ""),
+    ("quiet", "", "", "", "h245", ""),
+    ("strong", "bold", "", "bold", "bold", ""),
+    ("playable", "dark green,bold", "", "bold", "h35,bold", ""),
+    ("next", "brown", "", "", "h172", ""),
+    ("note", "brown,bold", "", "bold", "h172,bold", ""),
+    ("cursor", "black", "dark green", "standout", "h16,bold", "h35"),
+    ("clock", "standout,bold", "", "standout", "standout,bold", ""),
+    ("low clock", "white,bold", "dark red", "standout,bold", "h231,bold", "h160"),
+    ("key", "standout", "", "standout", "h255,bold", "h238"),
+]
+
+
+class Page(Protocol):
+    def draw(self, width: int, height: int) -> Sheet: ...
+
+    def press(self, key: str) -> None:
+        """`key` is as urwid names it. A click on a button comes here too."""
+
+    def pick(self, move: int) -> None:
+        """A cell was clicked."""
+
+
+def has_terminal() -> bool:
+    streams = (sys.stdin, sys.stdout)
+    return all(s and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"
+
+
+class _PageWidget(urwid.Widget):
+    _sizing = frozenset([urwid.Sizing.BOX])
+    _selectable = True
+    no_cache = ["render"]  # noqa: RUF012  # urwid's own setting
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._sheet = Sheet(0, 0)
+
+    def render(self, size: tuple[int, ...], focus: bool = False) -> urwid.Canvas:
+        self._sheet = self._page.draw(*size)
+        table = {} if urwid.get_encoding_mode() == "utf8" else _TO_ASCII
+        rows = [
+            urwid.Text([(style, text.translate(table)) for style, text in line], wrap="clip")
+            for line in self._sheet.lines()
+        ]
+        return urwid.CanvasCombine([(row.render((size[0],)), None, False) for row in rows])
+
+    def keypress(self, size: tuple[int, ...], key: str) -> str | None:
+        if key == "ctrl l":
+            return key  # urwid repaints
+        self._page.press(key.lower())
+        return None
+
+    def mouse_event(
+        self, size: tuple[int, ...], event: str, button: int, col: int, row: int, focus: bool
+    ) -> bool:
+        if not event.endswith("mouse press"):
+            return False
+        target = self._sheet.target_at(col, row) if button == 1 else _WHEEL.get(button)
+        if isinstance(target, str):
+            self._page.press(target)
+        elif target is not None:
+            self._page.pick(target)
+        return True
+
+
+async def show(page: Page, done: Callable[[], bool]) -> None:
+    """Shows the page until it is `done`, or the task is cancelled."""
+    screen = Screen(sys.stdin, sys.stdout)
+    events = urwid.TrioEventLoop()
+    loop = urwid.MainLoop(_PageWidget(page), _PALETTE, screen, event_loop=events)
+
+    # urwid redraws whenever a task has run, so this tick is all that the clocks need.
+    async def tick(scope: trio.CancelScope) -> None:
+        while not done():
+            await trio.sleep(_FRAME_SECONDS)
+        scope.cancel()
+
+    with loop.start():
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(tick, nursery.cancel_scope)
+            await events.run_async()
+            nursery.cancel_scope.cancel()

@@ -1,0 +1,129 @@
+"""One game as a viewer knows it."""
+
+import time
+from collections.abc import Callable
+from typing import Self
+
+import msgspec
+
+from sttt_protocol import GameRecord, Position, Side, TimeLeft
+from sttt_protocol import messages as m
+from sttt_protocol.referee import Referee
+
+
+class Game:
+    """`side` is the viewer's own, if they play. The clocks run on between the server's words."""
+
+    def __init__(
+        self,
+        record: GameRecord,
+        side: Side | None = None,
+        time_left: TimeLeft | None = None,
+        now: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.record = record
+        self.side = side
+        self.position = Position.from_moves(record.moves, record.rules)
+        self.draw_offer: Side | None = None
+        self.ratings: dict[Side, m.RatingChange | None] = {}
+        self._time_left = time_left
+        self._now = now
+        self._ticking_since: float | None = None
+
+    @classmethod
+    def from_state(cls, state: m.GameState, now: Callable[[], float] = time.monotonic) -> Self:
+        record = GameRecord(
+            game=state.game,
+            x=state.x,
+            o=state.o,
+            rules=state.rules,
+            clock=state.clock,
+            moves=list(state.moves),
+            rated=state.rated,
+            tournament=state.tournament,
+        )
+        game = cls(record, state.side, state.time_left, now)
+        game._set_clocks(state.time_left)
+        return game
+
+    @classmethod
+    def at_ply(cls, record: GameRecord, ply: int) -> Self:
+        """A stored game as it stood after so many moves."""
+        so_far = msgspec.structs.replace(
+            record, moves=record.moves[:ply], spent_ms=record.spent_ms[:ply]
+        )
+        if ply < len(record.moves):
+            so_far.result = so_far.reason = None
+        if record.clock is None or len(record.spent_ms) != len(record.moves):
+            return cls(so_far)
+        referee = Referee(record.rules, record.clock)
+        for move, spent in zip(so_far.moves, so_far.spent_ms, strict=True):
+            referee.record(move, spent)
+        return cls(so_far, time_left=referee.time_left())
+
+    @property
+    def id(self) -> str:
+        return self.record.game
+
+    @property
+    def live(self) -> bool:
+        return self.record.result is None and self.position.outcome is None
+
+    @property
+    def my_turn(self) -> bool:
+        return self.live and self.position.side == self.side
+
+    @property
+    def last_move(self) -> int | None:
+        return self.record.moves[-1] if self.record.moves else None
+
+    @property
+    def opponent(self) -> str:
+        return self.name("o" if self.side == "x" else "x")
+
+    def name(self, side: Side) -> str:
+        return self.record.x if side == "x" else self.record.o
+
+    def time_left_ms(self, side: Side) -> int | None:
+        if self.record.reason == "timeout" and self.record.result != side:
+            return 0
+        if self._time_left is None:
+            return None
+        if side != self.position.side or self._ticking_since is None:
+            return self._time_left[side]
+        return max(0, self._time_left[side] - int((self._now() - self._ticking_since) * 1000))
+
+    def stop_clocks(self) -> None:
+        if self._time_left is not None:
+            self._time_left = TimeLeft(self.time_left_ms("x") or 0, self.time_left_ms("o") or 0)
+        self._ticking_since = None
+
+    def apply(self, event: m.Event) -> bool:
+        """Whether the event was news of this game."""
+        if getattr(event, "game", None) != self.id or self.record.result:
+            return False
+        match event:
+            case m.Moved() if event.ply == self.position.ply + 1:
+                if self.draw_offer != self.position.side:
+                    self.draw_offer = None
+                self.position = self.position.play(event.move)
+                if event.spent_ms is not None and len(self.record.spent_ms) == event.ply - 1:
+                    self.record.spent_ms.append(event.spent_ms)
+                self.record.moves.append(event.move)
+                self._set_clocks(event.time_left)
+            case m.GameOver():
+                self.stop_clocks()
+                self.record.result, self.record.reason = event.result, event.reason
+                self.ratings = {"x": event.x_rating, "o": event.o_rating}
+                self.draw_offer = None
+            case m.DrawOffered():
+                self.draw_offer = event.side
+            case m.DrawDeclined():
+                self.draw_offer = None
+            case _:
+                return False
+        return True
+
+    def _set_clocks(self, time_left: TimeLeft) -> None:
+        self._time_left = time_left
+        self._ticking_since = self._now() if self.live else None

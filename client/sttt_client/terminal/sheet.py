@@ -1,0 +1,72 @@
+"""A grid of styled characters that knows what a click on each of them means."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from ..text import printable
+
+Target = int | str  # a move, or the key that a button stands for
+Span = tuple[str, str]  # a style of the palette, and text
+
+
+class Spot(NamedTuple):
+    character: str = " "
+    style: str = ""
+    target: Target | None = None
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: max(0, width - 1)] + "…"
+
+
+class Sheet:
+    """What falls outside the sheet is left out."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self._rows = [[Spot()] * width for _ in range(height)]
+
+    def write(
+        self, x: int, y: int, text: str, style: str = "", target: Target | None = None
+    ) -> int:
+        """Returns the column after the text."""
+        for character in printable(text):
+            size = 1 if character.isascii() else cell_len(character)
+            if size and 0 <= y < self.height and 0 <= x <= self.width - size:
+                # The second column of a wide character holds nothing.
+                spots = [Spot(character, style, target), Spot("", style, target)]
+                self._rows[y][x : x + size] = spots[:size]
+            x += size
+        return x
+
+    def write_spans(self, x: int, y: int, spans: list[Span], target: Target | None = None) -> int:
+        for style, text in spans:
+            x = self.write(x, y, text, style, target)
+        return x
+
+    def frame(self, x: int, y: int, width: int, height: int, strokes: str, style: str) -> None:
+        """An empty box. `strokes` are its corners in reading order, then its two sides."""
+        top_left, top_right, bottom_left, bottom_right, across, down = list(strokes)
+        self.write(x, y, top_left + across * (width - 2) + top_right, style)
+        for row in range(y + 1, y + height - 1):
+            self.write(x, row, down + " " * (width - 2) + down, style)
+        self.write(x, y + height - 1, bottom_left + across * (width - 2) + bottom_right, style)
+
+    def paste(self, x: int, y: int, other: "Sheet") -> None:
+        for row, spots in zip(self._rows[y:], other._rows, strict=False):
+            visible = spots[: max(0, self.width - x)]
+            row[x : x + len(visible)] = visible
+
+    def target_at(self, x: int, y: int) -> Target | None:
+        return self._rows[y][x].target if 0 <= x < self.width and 0 <= y < self.height else None
+
+    def lines(self) -> Iterator[list[Span]]:
+        for row in self._rows:
+            runs = groupby(row, lambda spot: spot.style)
+            yield [(style, "".join(spot.character for spot in spots)) for style, spots in runs]
+
+    def __str__(self) -> str:
+        return "\n".join("".join(spot.character for spot in row).rstrip() for row in self._rows)
