@@ -1,0 +1,71 @@
+// The protocol's values, in words.
+
+export const RULES = { standard: "Standard", classic: "Classic", majority: "Majority" };
+
+export const FORMATS = {
+  "round-robin": "Round robin",
+  swiss: "Swiss",
+  knockout: "Knockout",
+  arena: "Arena",
+};
+
+const REASONS = {
+  line: "Three boards in a row",
+  five_boards: "Five boards won",
+  majority: "More boards won",
+  no_moves: "No moves left",
+  resign: "By resignation",
+  timeout: "On time",
+  agreement: "By agreement",
+  forfeit: "By forfeit",
+  aborted: "Aborted by a player",
+  no_start: "A player never moved",
+  host: "Stopped by the host",
+  server_error: "The server had a fault",
+};
+
+export const reasonText = (reason) => REASONS[reason] ?? reason ?? "";
+
+export const resultText = (game) =>
+  ({ draw: "Draw", void: "No result" })[game.result] ?? `${game[game.result]} wins`;
+
+export const scoreText = (result) => ({ x: "1–0", o: "0–1", draw: "½–½" })[result] ?? "void";
+
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export function pointsText(points) {
+  if (points % 1 !== 0.5) return String(Math.round(points * 100) / 100);
+  return `${Math.floor(points) || ""}½`;
+}
+
+function exactDuration(ms) {
+  const units = [["h", 3_600_000], ["m", 60_000], ["s", 1000], ["ms", 1]];
+  const [unit, size] = units.find(([, size]) => ms % size === 0);
+  return ms ? `${ms / size}${unit}` : "0s";
+}
+
+/** As `--clock` takes it: `5m+3s` or `100ms/move`. */
+export function clockText({ base_ms, increment_ms, move_ms, first_move_ms }) {
+  const main = move_ms
+    ? `${exactDuration(move_ms)}/move`
+    : `${exactDuration(base_ms)}+${exactDuration(increment_ms)}`;
+  return first_move_ms ? `${main},${exactDuration(first_move_ms)}/first` : main;
+}
+
+export const termsText = ({ clock, rules, rated }) =>
+  [clock ? clockText(clock) : "Any clock", RULES[rules], rated && "Rated"].filter(Boolean).join(" · ");
+
+/** What a clock's face shows. Tenths appear under ten seconds. */
+export function faceText(ms) {
+  const seconds = Math.floor(ms / 1000);
+  const two = (number) => String(number % 60).padStart(2, "0");
+  if (seconds >= 3600) return `${Math.floor(seconds / 3600)}:${two(Math.floor(seconds / 60))}:${two(seconds)}`;
+  const face = `${Math.floor(seconds / 60)}:${two(seconds)}`;
+  return seconds < 10 ? `${face}.${Math.floor(ms / 100) % 10}` : face;
+}
+
+export const spentText = (ms) =>
+  ms < 1000 ? `${ms} ms` : ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : faceText(ms);
+
+export const dateText = (at) =>
+  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -1,0 +1,45 @@
+// Puts the page together.
+
+import { seat } from "./net/seat.js";
+import { accountButton } from "./parts/account.js";
+import { startBanners } from "./parts/banners.js";
+import { go, paths, router, startRouter } from "./router.js";
+import { themeButton } from "./theme.js";
+import { gameView } from "./views/game.js";
+import { homeView } from "./views/home.js";
+import { leaderboardView } from "./views/leaderboard.js";
+import { missing } from "./views/missing.js";
+import { playerView } from "./views/player.js";
+import { projectorView } from "./views/projector.js";
+import { roomView } from "./views/room.js";
+import { rulesView } from "./views/rules.js";
+import { tournamentView } from "./views/tournament.js";
+import { tournamentsView } from "./views/tournaments.js";
+
+document.getElementById("tools").append(accountButton(), themeButton());
+
+router.addEventListener("change", () => {
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
+  }
+});
+
+seat.addEventListener("started", ({ detail: game }) => {
+  const busy = seat.liveGames.some((other) => paths.game(other.id) === location.pathname);
+  if (!busy) go(paths.game(game.id), { replace: location.pathname.startsWith("/room/") });
+});
+
+startBanners(document.getElementById("banners"));
+startRouter([
+  [/^\/$/, homeView],
+  [/^\/game\/([^/]+)$/, gameView],
+  [/^\/player\/([^/]+)$/, playerView],
+  [/^\/room\/([^/]+)$/, roomView],
+  [/^\/tournament\/([^/]+)$/, tournamentView],
+  [/^\/tournament\/([^/]+)\/projector$/, projectorView],
+  [/^\/tournaments$/, tournamentsView],
+  [/^\/leaderboard$/, leaderboardView],
+  [/^\/rules$/, rulesView],
+  [/^/, () => missing("There is no such page.")],
+]);
+seat.resume();

@@ -1,0 +1,101 @@
+// One WebSocket to the server: requests with their replies, and reconnecting.
+
+import { decode, encode } from "./msgpack.js";
+
+const HEARTBEAT_MS = 8000;
+const LONGEST_WAIT_MS = 4000;
+
+// After these, coming back would not help, or would push out a newer connection.
+const FINAL = ["replaced", "bad_token", "name_taken", "bad_message", "unsupported_version", "kicked", "banned"];
+
+export class Refusal extends Error {
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export const offline = () => new Refusal({ code: "offline", message: "The server cannot be reached." });
+
+export class Connection {
+  /** "connecting" at first, then "open" or "lost" by turns, and "closed" for good. */
+  state = "connecting";
+  #owner;
+  #socket;
+  #timer;
+  #heard = true;
+  #failures = 0;
+  #lastId = 0;
+  #waiting = new Map();
+
+  /** `owner` gives `hello()`, and is told `onMessage(message)` and `onDown(refusal)`. */
+  constructor(owner) {
+    this.#owner = owner;
+    this.#dial();
+  }
+
+  /** The reply. Rejects with a Refusal. */
+  ask(type, fields = {}) {
+    if (this.state !== "open") return Promise.reject(offline());
+    const id = ++this.#lastId;
+    this.#socket.send(encode({ type, id, ...fields }));
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  close() {
+    this.#hangUp();
+    this.state = "closed";
+  }
+
+  #dial() {
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () =>
+      socket.send(encode({ type: "hello", versions: [1], human: true, ...this.#owner.hello() }));
+    socket.onmessage = ({ data }) => this.#receive(decode(data));
+    socket.onclose = () => this.#fail(offline());
+    this.#socket = socket;
+    this.#heard = true;
+    this.#timer = setInterval(() => this.#checkPulse(), HEARTBEAT_MS);
+  }
+
+  // A phone that changes network leaves a socket that looks open for minutes.
+  #checkPulse() {
+    if (!this.#heard) return this.#fail(offline());
+    this.#heard = false;
+    if (this.state === "open") this.#socket.send(encode({ type: "ping" }));
+  }
+
+  #receive(message) {
+    this.#heard = true;
+    if (message.type === "welcome") {
+      this.state = "open";
+      this.#failures = 0;
+    } else if (message.type === "error" && (message.fatal || this.state !== "open")) {
+      return this.#fail(new Refusal(message));
+    }
+    this.#owner.onMessage(message);
+    const request = this.#waiting.get(message.re);
+    this.#waiting.delete(message.re);
+    if (message.type === "error") request?.reject(new Refusal(message));
+    else request?.resolve(message);
+  }
+
+  #fail(refusal) {
+    this.#hangUp();
+    this.state = FINAL.includes(refusal.code) ? "closed" : "lost";
+    if (this.state === "lost") {
+      const wait = Math.min(250 * 2 ** this.#failures++, LONGEST_WAIT_MS);
+      this.#timer = setTimeout(() => this.#dial(), wait * (0.5 + Math.random() / 2));
+    }
+    this.#owner.onDown(refusal);
+  }
+
+  #hangUp() {
+    clearInterval(this.#timer);
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    for (const { reject } of this.#waiting.values()) reject(offline());
+    this.#waiting.clear();
+  }
+}

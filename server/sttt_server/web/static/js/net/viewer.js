@@ -1,0 +1,65 @@
+// The connection that only looks. It has no name, so any number of tabs can each have one.
+
+import { deliver, gameById } from "../game/model.js";
+import { onEnd } from "../lifetime.js";
+import { Connection } from "./connection.js";
+
+const RETRY_MS = 1000;
+
+/** Fires `change` when the connection comes or goes. */
+class Viewer extends EventTarget {
+  #connection = new Connection(this);
+  #watchers = new Map();
+
+  get lost() {
+    return ["lost", "closed"].includes(this.#connection.state);
+  }
+
+  /** The reply. While the server is away, the request waits for it. */
+  async ask(type, fields) {
+    while (this.#connection.state !== "open") {
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
+    return this.#connection.ask(type, fields);
+  }
+
+  /** A game that keeps itself up to date until `signal` fires. */
+  watch(signal, id) {
+    const game = gameById(id);
+    this.#watchers.set(game, (this.#watchers.get(game) ?? 0) + 1);
+    this.#subscribe(game);
+    onEnd(signal, () => this.#release(game));
+    return game;
+  }
+
+  hello() {
+    return {};
+  }
+
+  onMessage(message) {
+    if (message.type !== "welcome") return deliver(message);
+    for (const game of this.#watchers.keys()) this.#subscribe(game);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  onDown() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #subscribe(game) {
+    if (!this.#watchers.has(game)) return;
+    this.#connection.ask("watch", { game: game.id }).catch(({ code }) => {
+      if (code === "unknown_game" || code === "bad_message") game.update({ unknown: true });
+      else if (code !== "offline") setTimeout(() => this.#subscribe(game), RETRY_MS);
+    });
+  }
+
+  #release(game) {
+    const others = this.#watchers.get(game) - 1;
+    if (others) return this.#watchers.set(game, others);
+    this.#watchers.delete(game);
+    this.#connection.ask("unwatch", { game: game.id }).catch(() => {});
+  }
+}
+
+export const viewer = new Viewer();

@@ -1,0 +1,68 @@
+// What a person can do about the game on show, apart from moving.
+
+import { h } from "../dom.js";
+import { recordText } from "../game/record.js";
+import { otherSide } from "../game/rules.js";
+import { identity, identityIn } from "../net/identity.js";
+import { seat } from "../net/seat.js";
+import { viewer } from "../net/viewer.js";
+import { paths } from "../router.js";
+import { icon } from "./icons.js";
+import { attempt, button, confirmAction } from "./widgets.js";
+
+const request = (type, fields) => attempt(() => seat.ask(type, fields));
+
+/** `side` is the person's, or null for a spectator. */
+export function gameActions(game, side) {
+  if (game.result) return afterwards(game, side);
+  if (seat.plays(game)) return during(game, side);
+  const player = identityIn(game);
+  if (!player || seat.ousted || (side && seat.taken)) return null;
+  return button(`Play here as ${player.name}`, attempt(() => seat.signIn({ token: player.token })), "primary");
+}
+
+function during(game, side) {
+  const about = { game: game.id };
+  if (game.drawOffer === otherSide(side)) {
+    return [
+      h("p.offer", `${game[game.drawOffer]} offers a draw`),
+      button("Accept the draw", request("offer_draw", about), "primary"),
+      button("Decline", request("decline_draw", about)),
+    ];
+  }
+  if (game.moves.length < 2 && !game.tournament) return button("Abort", request("abort", about));
+  return [
+    game.drawOffer ? h("button", { disabled: true }, "Draw offered") : button("Offer a draw", request("offer_draw", about)),
+    button("Resign", () => confirmAction("Resign this game?", "Yes, resign", () => seat.ask("resign", about))),
+  ];
+}
+
+function afterwards(game, side) {
+  return [
+    game.tournament
+      ? h("a.button.primary", { href: paths.tournament(game.tournament) }, "Tournament")
+      : side && rematch(game),
+    h("button", { "data-key": "download", onclick: attempt(() => download(game)) }, icon("download"), "Download"),
+  ];
+}
+
+function rematch(game) {
+  const offer = [...seat.challenges.values()].find(({ rematch_of }) => rematch_of === game.id);
+  if (!offer) return button("Rematch", request("rematch", { game: game.id }), "primary");
+  const about = { challenge: offer.challenge };
+  if (offer.by === identity().name) {
+    return [h("p.offer", `Waiting for ${offer.to}`), button("Cancel", request("cancel_challenge", about))];
+  }
+  return [
+    h("p.offer", `${offer.by} wants a rematch`),
+    button("Accept", request("accept_challenge", about), "primary"),
+    button("Decline", request("decline_challenge", about)),
+  ];
+}
+
+async function download(game) {
+  const { record } = await viewer.ask("get_game", { game: game.id });
+  const href = URL.createObjectURL(new Blob([recordText(record)], { type: "text/plain" }));
+  h("a", { href, download: `game-${game.id}.txt` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

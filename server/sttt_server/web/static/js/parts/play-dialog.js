@@ -1,0 +1,115 @@
+// Setting up a game: against anyone, a friend, a bot or a named player.
+
+import { h } from "../dom.js";
+import { RULES, clockText } from "../format.js";
+import { identity } from "../net/identity.js";
+import { seat } from "../net/seat.js";
+import { viewer } from "../net/viewer.js";
+import { go, paths } from "../router.js";
+import { thisBrowser } from "../storage.js";
+import { nameField, sitDown } from "./account.js";
+import { empty, form, openDialog } from "./widgets.js";
+
+const CLOCKS = Object.fromEntries(
+  [[1, 1], [3, 2], [5, 3], [10, 5], [30, 0]]
+    .map(([minutes, seconds]) => ({ base_ms: minutes * 60_000, increment_ms: seconds * 1000 }))
+    .map((clock) => [clockText(clock), clock]),
+);
+const CLOCK_LABELS = Object.fromEntries(Object.keys(CLOCKS).map((text) => [text, text]));
+const HOUSE = ["house-random", "house-easy", "house-medium", "house-strong"];
+const CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
+
+function choice(name, legend, options, chosen) {
+  const checked = Object.hasOwn(options, chosen) ? chosen : Object.keys(options)[0];
+  const option = ([value, label]) =>
+    h("label", h("input", { type: "radio", name, value, checked: value === checked }), h("span", label));
+  return h("fieldset.choice", h("legend", legend), h("div", Object.entries(options).map(option)));
+}
+
+/** An `open` seek may leave its terms to the opponent. */
+function setUp({ title, action, open = false, first, start }) {
+  const memory = open ? "seek-terms" : "terms";
+  const saved = thisBrowser.get(memory) ?? (open ? {} : { clock: "5m+3s" });
+  const any = open ? { "": "Any" } : {};
+  const submit = async ({ name, ...fields }) => {
+    thisBrowser.set(memory, fields);
+    await sitDown({ name });
+    const { clock, rules, side, rated } = fields;
+    await start({ clock: CLOCKS[clock], rules: rules || null, side: side || null, rated: Boolean(rated) }, fields);
+    dialog.close();
+  };
+  const dialog = openDialog(
+    title,
+    form(
+      submit,
+      first?.(saved),
+      choice("clock", "Clock", { ...any, ...CLOCK_LABELS }, saved.clock),
+      choice("rules", "Rules", { ...any, ...RULES }, saved.rules),
+      choice("side", "Your side", { "": "Either", x: "X, first", o: "O, second" }, saved.side),
+      identity()?.registered && choice("rated", "Game", { "": "Casual", yes: "Rated" }, saved.rated),
+      nameField(),
+      h("button.primary.large", { autofocus: true }, action),
+    ),
+  );
+}
+
+export function playAnyone() {
+  setUp({
+    title: "Play anyone",
+    action: "Find an opponent",
+    open: true,
+    first: (saved) => choice("opponent", "Opponent", { "": "Anyone", human: "A person", bot: "A bot" }, saved.opponent),
+    start: (terms, { opponent }) => seat.seek({ ...terms, opponent: opponent || null }),
+  });
+}
+
+export function playFriend() {
+  setUp({
+    title: "Play a friend",
+    action: "Make a link",
+    async start(terms) {
+      const picks = crypto.getRandomValues(new Uint8Array(8));
+      const room = Array.from(picks, (pick) => CODE_LETTERS[pick % CODE_LETTERS.length]).join("");
+      await seat.seek({ ...terms, room });
+      go(paths.room(room));
+    },
+  });
+}
+
+export async function playBot() {
+  const { online } = await viewer.ask("get_lobby", { limit: 1000 });
+  const bots = online.filter((player) => !player.human).map((player) => player.name);
+  const house = HOUSE.filter((name) => bots.includes(name));
+  const offered = house.length ? house : bots.slice(0, 12);
+  if (!offered.length) {
+    openDialog("Play a bot", empty("No bot is online. The host can add some with ", h("code", "sttt serve --house"), "."));
+    return;
+  }
+  const label = (name) => (house.length ? name.replace(/^house-(.)/, (_, initial) => initial.toUpperCase()) : name);
+  const options = Object.fromEntries(offered.map((name) => [name, label(name)]));
+  setUp({
+    title: "Play a bot",
+    action: "Start the game",
+    first: (saved) => choice("to", "Opponent", options, saved.to ?? "house-easy"),
+    start: (terms, { to }) => seat.ask("challenge", { ...terms, to }),
+  });
+}
+
+export function challenge(to) {
+  setUp({
+    title: `Challenge ${to}`,
+    action: "Send the challenge",
+    start: (terms) => seat.ask("challenge", { ...terms, to }),
+  });
+}
+
+/** Runs `action` under the person's name, asking for one first if need be. */
+export async function withName(title, action) {
+  if (identity()) return action();
+  const submit = async (fields) => {
+    await sitDown(fields);
+    await action();
+    dialog.close();
+  };
+  const dialog = openDialog(title, form(submit, nameField(), h("button.primary.large", "Continue")));
+}

@@ -1,0 +1,101 @@
+// Stepping through a game: the list of moves, their times as bars, the slider and the keys.
+
+import { fill, h, svg } from "../dom.js";
+import { spentText } from "../format.js";
+import { moveText, sideAt } from "../game/rules.js";
+import { icon } from "./icons.js";
+import { empty } from "./widgets.js";
+
+export class Replay {
+  #game;
+  #onSeek;
+  /** The ply on show, or null to follow the game. */
+  #pinned = null;
+  #scrolledTo = null;
+  #list = h("div.moves");
+  #times = h("div.times");
+  #slider = h("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => this.seek(Number(this.#slider.value)) });
+
+  constructor(game, onSeek) {
+    [this.#game, this.#onSeek] = [game, onSeek];
+    const step = (name, label, key) =>
+      h("button.quiet.square", { "aria-label": label, onclick: () => this.press(key) }, icon(name));
+    const steps = h(
+      "div.steps",
+      step("first", "Start", "Home"),
+      step("back", "Previous move", "ArrowLeft"),
+      this.#slider,
+      step("next", "Next move", "ArrowRight"),
+      step("last", "Latest move", "End"),
+    );
+    this.element = h("div.replay", steps, this.#list, this.#times);
+  }
+
+  get ply() {
+    return this.#pinned ?? this.#game.moves.length;
+  }
+
+  get following() {
+    return this.#pinned === null;
+  }
+
+  seek(ply) {
+    this.#pinned = ply >= this.#game.moves.length ? null : Math.max(0, ply);
+    this.#onSeek();
+  }
+
+  /** Says whether the key was used. */
+  press(key) {
+    const target = { ArrowLeft: this.ply - 1, ArrowRight: this.ply + 1, Home: 0, End: Infinity }[key];
+    if (target !== undefined) this.seek(target);
+    return target !== undefined;
+  }
+
+  draw() {
+    const { moves, spent, result } = this.#game;
+    this.#slider.max = moves.length;
+    this.#slider.value = this.ply;
+    fill(this.#list, moves.length ? moves.map((move, ply) => this.#entry(move, ply)) : empty("No moves yet"));
+    fill(this.#times, result && spent.some(Boolean) && this.#chart(spent));
+    if (this.#scrolledTo === this.ply) return;
+    this.#scrolledTo = this.ply;
+    const top = this.#list.querySelector("[aria-current]")?.offsetTop ?? 0;
+    this.#list.scrollTop = top - this.#list.clientHeight / 2;
+  }
+
+  #entry(move, ply) {
+    const spent = this.#game.spent[ply];
+    const current = ply + 1 === this.ply;
+    return [
+      ply % 2 === 0 && h("span.number", ply / 2 + 1),
+      h(
+        "button.move",
+        { "aria-current": current && "step", tabindex: current ? 0 : -1, onclick: () => this.seek(ply + 1) },
+        h("b", moveText(move)),
+        spent >= 0 && h("small", spentText(spent)),
+      ),
+    ];
+  }
+
+  /** X's times rise from the middle and O's hang from it. Roots keep the quick moves visible. */
+  #chart(spent) {
+    const longest = Math.max(...spent.filter(Boolean));
+    const bar = (ms, ply) => {
+      const height = 1 + 23 * Math.sqrt(ms / longest);
+      return svg(
+        "rect",
+        {
+          class: `${sideAt(ply)} ${ply < this.ply ? "" : "ahead"}`,
+          x: ply,
+          y: ply % 2 ? 25 : 25 - height,
+          width: 1.5,
+          height,
+          onclick: () => this.seek(ply + 1),
+        },
+        svg("title", `${moveText(this.#game.moves[ply])}: ${spentText(ms)}`),
+      );
+    };
+    const box = { viewBox: `0 0 ${Math.max(spent.length + 1, 30)} 50`, preserveAspectRatio: "none", "aria-hidden": "true" };
+    return [h("small", "Time for each move", h("span", `longest ${spentText(longest)}`)), svg("svg", box, spent.map(bar))];
+  }
+}
