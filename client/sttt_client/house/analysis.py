@@ -90,7 +90,8 @@ def turning_point(reviews: Sequence[MoveReview]) -> MoveReview | None:
         return worst if worst.verdict in ("mistake", "blunder") else None
     own = [move for move in reviews if move.side == behind[0]]
     even = [n for n, move in enumerate(own) if move.best_view.score(move.side) >= _NEARLY_EVEN]
-    return max(own[max(even, default=0) :], key=lambda move: move.cost, default=None)
+    slips = [move for move in own[max(even, default=0) :] if move.cost > 0]
+    return max(slips, key=lambda move: move.cost, default=None)
 
 
 def _view(candidate: "Candidate", side: Side) -> View:
