@@ -1,1 +1,1 @@
-"""The machine-readable part of the specification."""
+"""The machine-readable part of the specification: schema, vectors and conformance cases."""

@@ -38,7 +38,7 @@ _SECTIONS = {
     },
 }
 _COMMANDS = [name for section in _SECTIONS.values() for name in section]
-_SERVER_COMMANDS = ("serve", "copy-data")
+_OTHER_PACKAGES_COMMANDS = ("serve", "copy-data", "check-server")
 _INTERRUPTED = 130
 
 
@@ -48,7 +48,7 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command: click.Command
-        if cmd_name in _SERVER_COMMANDS:
+        if cmd_name in _OTHER_PACKAGES_COMMANDS:
             from importlib.metadata import entry_points
 
             command = entry_points(group="sttt.commands")[cmd_name].load()
