@@ -23,7 +23,7 @@ from sttt_protocol.codec import MAX_SERVER_FRAME, VERSIONS, FrameReader, encode,
 from sttt_protocol.messages import Error, Event, Hello, Ping, Request, Welcome
 
 from .address import Address, Server, explain, open_stream
-from .errors import ClientError, ConnectionLost, Refused, Unreachable
+from .errors import ClientError, ConnectionLost, Refused, Unreachable, is_passing
 from .tasks import background_tasks
 from .trace import trace_message
 
@@ -34,7 +34,6 @@ _CONNECT_SECONDS = 4
 _FLUSH_SECONDS = 1
 _MOST_UNREAD_EVENTS = 100_000
 _HEARTBEAT = "alive"
-_BUSY_NODE = ("shutting_down", "limit_exceeded", "internal_error")
 
 
 @dataclass
@@ -114,7 +113,7 @@ class Connection:
         try:
             async for data in self._stream:
                 self._silent_seconds = 0
-                frames.feed(data)
+                frames.feed(bytes(data))
                 while not self._ended and (body := frames.next_frame()) is not None:
                     self._deliver(body)
                 if self._ended:
@@ -214,7 +213,7 @@ async def connect(
             except ConnectionLost as error:
                 problems.append(f"{address}: {error}")
             except Refused as error:
-                if error.code not in _BUSY_NODE or address == server.addresses[-1]:
+                if not is_passing(error.code) or address == server.addresses[-1]:
                     raise
                 problems.append(f"{address}: {error}")
         else:

@@ -26,3 +26,8 @@ class Refused(ClientError):
 
     def __str__(self) -> str:
         return f"{self.message} ({printable(self.code)})"
+
+
+def is_passing(code: str) -> bool:
+    """Whether a request that was refused with this code may work a little later."""
+    return code in ("limit_exceeded", "shutting_down", "internal_error")

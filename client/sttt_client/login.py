@@ -9,7 +9,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import replace
 from pathlib import Path
 
-from sttt_protocol.messages import AdminTokenFile, FindAdminToken
+from sttt_protocol.messages import AdminTokenFile, FindAdminToken, Ok, Register
 from sttt_protocol.proof import admin_proof
 
 from .address import Server
@@ -54,6 +54,15 @@ async def sign_in(
             except ClientError as error:
                 print(f"Warning: {error}", file=sys.stderr)
         yield connection
+
+
+async def make_account(connection: Connection, server: Server) -> Path:
+    """Registers the connection's guest, if need be. Returns the file that holds its token."""
+    welcome = connection.welcome
+    if not welcome.registered:
+        await connection.request(Register(), Ok)
+        welcome.registered = True
+    return save_token(server, welcome.name, welcome.token, registered=True)
 
 
 def _name_taken(name: str | None, had_token: bool) -> str:
