@@ -11,35 +11,44 @@ if TYPE_CHECKING:
     from .connection import Connection, connect
     from .errors import ClientError, ConnectionLost, Refused, Unreachable
     from .players.base import BotFailure, Turn
+    from .runner.plan import Plan, Score
+    from .runner.run import run_bot
+    from .session import Connected, Disconnected, Session, open_session
 
 __all__ = [
     "BotFailure",
     "ClientError",
+    "Connected",
     "Connection",
     "ConnectionLost",
+    "Disconnected",
+    "Plan",
     "Refused",
+    "Score",
     "Server",
+    "Session",
     "Turn",
     "Unreachable",
     "connect",
+    "open_session",
+    "run_bot",
 ]
 
 # Imported on first use, because `sttt --help` passes through here and must stay quick.
 _MODULES = {
-    "BotFailure": "players.base",
-    "ClientError": "errors",
-    "Connection": "connection",
-    "ConnectionLost": "errors",
-    "Refused": "errors",
-    "Server": "address",
-    "Turn": "players.base",
-    "Unreachable": "errors",
-    "connect": "connection",
+    "address": ("Server",),
+    "connection": ("Connection", "connect"),
+    "errors": ("ClientError", "ConnectionLost", "Refused", "Unreachable"),
+    "players.base": ("BotFailure", "Turn"),
+    "runner.plan": ("Plan", "Score"),
+    "runner.run": ("run_bot",),
+    "session": ("Connected", "Disconnected", "Session", "open_session"),
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

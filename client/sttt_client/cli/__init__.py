@@ -47,7 +47,7 @@ class _LazyGroup(click.Group):
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command
+        command: object
         if cmd_name in _OTHER_PACKAGES_COMMANDS:
             from importlib.metadata import entry_points
 
@@ -63,6 +63,7 @@ class _LazyGroup(click.Group):
             close = get_close_matches(cmd_name[:40], _COMMANDS, 1)
             hint = f" Did you mean {close[0]!r}?" if close else ""
             ctx.fail(f"No such command {cmd_name!r}.{hint}")
+        assert isinstance(command, click.Command)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,0 +1,122 @@
+import os
+import sys
+from typing import Any
+
+import click
+import trio
+
+from ..address import Server
+from ..errors import ClientError
+from ..players.base import Player
+from ..players.resolve import resolve_player
+from ..runner.plan import Plan, Score
+from ..runner.report import Style
+from ..runner.run import run_bot
+from ..tasks import background_tasks
+from .common import (
+    NAME,
+    TEXT,
+    clock_option,
+    name_option,
+    rules_option,
+    run,
+    server_options,
+    token_option,
+)
+
+_SET_BY_A_TOURNAMENT = ("games", "rules", "clock", "side", "opponent", "room")
+_SWITCH_SECONDS = 0.001
+
+
+@click.command()
+@click.argument("spec", metavar="BOT")
+@name_option
+@token_option
+@click.option("--games", type=click.IntRange(min=1), help="Stop after this many; else play on.")
+@click.option(
+    "--parallel", type=click.IntRange(1, 256), default=1, help="Play this many games at once."
+)
+@rules_option
+@clock_option
+@click.option("--side", type=click.Choice(["x", "o"], False), help="Always play this side.")
+@click.option("--opponent", type=click.Choice(["human", "bot"], False), help="Seek only these.")
+@click.option("--room", type=TEXT, metavar="CODE", help="Meet only those with the same code.")
+@click.option("--rated", is_flag=True, help="Play on the ladder. Registers the name if need be.")
+@click.option(
+    "--accept",
+    is_flag=True,
+    help="Accept challenges and rematches that fit the terms. Seeks too with --rated or --room.",
+)
+@click.option("--challenge", type=NAME, help="Challenge this player, and do not seek.")
+@click.option("--tournament", type=NAME, help="Join, play every game, and exit at the end.")
+@click.option("--quiet", is_flag=True, help="Print only warnings and failures.")
+@click.option("--json", "as_json", is_flag=True, help="Print each result as a line of JSON.")
+@click.option("--exit-with-stdin", is_flag=True, hidden=True)
+@server_options
+def bot(
+    spec: str, server: Server, quiet: bool, as_json: bool, exit_with_stdin: bool, **options: Any
+) -> None:
+    """Run a bot on a server. It seeks games, and reconnects if it must.
+
+    BOT is house:random, house:easy, house:medium or house:strong; a Python file that defines
+    choose_move(turn); or codingame:COMMAND, riddles:COMMAND or uabc:COMMAND.
+
+    A bot that crashes or plays an illegal move resigns that game, and the exit code is then 1.
+
+    \b
+    Examples:
+      sttt bot house:easy --room tea --games 10
+      sttt bot my_bot.py --name alpha --rated --parallel 4
+      sttt bot my_bot.py --name alpha --tournament spring
+      sttt bot "codingame:./my_bot" --rules majority --clock codingame
+    """
+    plan = _checked_plan(options)
+    try:
+        player = resolve_player(spec)
+    except ClientError as error:
+        raise click.BadParameter(str(error), param_hint="BOT") from None
+    # A thinking thread hands the interpreter to the connection sooner than by default.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    style: Style = "json" if as_json else "quiet" if quiet else "text"
+    score = run(_run, player, server, plan, style, exit_with_stdin)
+    if score.failures:
+        raise ClientError(f"{player.name} failed in {score.failures} of its games: see above")
+
+
+def _checked_plan(options: dict[str, Any]) -> Plan:
+    if options["tournament"]:
+        _refuse_with("tournament", ("challenge", "accept", "rated"), options)
+        for option in _SET_BY_A_TOURNAMENT:
+            if options.pop(option):
+                click.echo(f"Warning: --{option} has no effect in a tournament.", err=True)
+    elif options["challenge"]:
+        _refuse_with("challenge", ("room", "opponent"), options)
+    plan = Plan(**options)
+    if plan.rated and not plan.name and not plan.token:
+        raise click.UsageError("--rated needs --name: a rating belongs to a lasting name")
+    if plan.opponent and not plan.seeks:
+        raise click.UsageError("--opponent is for seeks, and with --accept alone there are none")
+    if plan.room and len(plan.room) > 64:
+        raise click.BadParameter("a code has at most 64 characters", param_hint="--room")
+    return plan
+
+
+def _refuse_with(option: str, others: tuple[str, ...], options: dict[str, Any]) -> None:
+    for other in others:
+        if options[other]:
+            raise click.UsageError(f"--{option} and --{other} cannot be used together")
+
+
+async def _run(
+    player: Player, server: Server, plan: Plan, style: Style, exit_with_stdin: bool
+) -> Score:
+    async with background_tasks() as tasks:
+        if exit_with_stdin:
+            tasks.start_soon(_exit_when_stdin_closes)
+        return await run_bot(player, server, plan, output=style)
+
+
+async def _exit_when_stdin_closes() -> None:
+    while await trio.to_thread.run_sync(os.read, 0, 4096, abandon_on_cancel=True):
+        pass
+    raise click.exceptions.Exit(0)

@@ -1,0 +1,42 @@
+"""What a bot is asked to do, and how it went."""
+
+from dataclasses import dataclass
+
+from sttt_protocol import Clock, Rules, Side
+from sttt_protocol.messages.lobby import Kind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """The options of `sttt bot`. Left as they are, the bot seeks one game after another."""
+
+    name: str | None = None
+    token: str | None = None
+    games: int | None = None
+    parallel: int = 1
+    rules: Rules | None = None
+    clock: Clock | None = None
+    side: Side | None = None
+    opponent: Kind | None = None
+    room: str | None = None
+    rated: bool = False
+    accept: bool = False
+    challenge: str | None = None
+    tournament: str | None = None
+
+    @property
+    def seeks(self) -> bool:
+        if self.tournament or self.challenge:
+            return False
+        return not self.accept or self.rated or self.room is not None
+
+
+@dataclass
+class Score:
+    """`failures` counts the losses in which the bot crashed or chose an illegal move."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    void: int = 0
+    failures: int = 0
