@@ -1,0 +1,107 @@
+"""Players' rows, their tokens, and sending them messages."""
+
+import hashlib
+import secrets
+from typing import NamedTuple
+
+from sttt_protocol import ErrorCode, Refusal, codec
+from sttt_protocol.messages import Event
+
+from ..store.base import Database, Transaction
+from ..store.notices import Tell
+from .routes import Caller
+
+
+class Player(NamedTuple):
+    id: int
+    name: str
+    registered: int
+    human: int
+    node: int
+    session: int | None
+    clock_from: int
+    playing: int
+    balance: int
+    last_opponent: int
+
+    @property
+    def online(self) -> bool:
+        return self.session is not None
+
+
+COLUMNS = ", ".join(f"players.{field}" for field in Player._fields)
+
+
+def where(db: Database, condition: str, *parameters: object) -> list[Player]:
+    rows = db.rows(f"SELECT {COLUMNS} FROM players WHERE {condition}", *parameters)
+    return [Player(*row) for row in rows]
+
+
+def by_id(db: Database, player: int) -> Player | None:
+    """None for a guest that has expired or lost its name."""
+    return next(iter(where(db, "id = ?", player)), None)
+
+
+def by_name(db: Database, name: str) -> Player | None:
+    return next(iter(where(db, "lower(name) = ?", name.lower())), None)
+
+
+def pair(db: Database, first: int, second: int) -> tuple[Player, Player]:
+    """Two players that are known to exist."""
+    one, other = where(db, "id IN (?, ?)", first, second)
+    return (one, other) if one.id == first else (other, one)
+
+
+def named(db: Database, name: str) -> Player:
+    if player := by_name(db, name):
+        return player
+    raise Refusal(ErrorCode.NOT_FOUND, f"there is no player named {name}")
+
+
+def calling(db: Database, caller: Caller) -> Player:
+    """The sender of a request, unless a newer connection has taken its place."""
+    player = by_id(db, caller.player)
+    if player is None or player.session != caller.session:
+        raise Refusal(ErrorCode.REPLACED, "a newer connection has taken over this name")
+    return player
+
+
+def tell(tx: Transaction, player: Player, message: Event) -> None:
+    """Sends a message after the commit. It is dropped if the player is not connected."""
+    if player.online:
+        tx.post(player.node, Tell(player.id, codec.encode(message)))
+
+
+def new_token() -> str:
+    # Hex, so that no token starts with a sign that a shell or a spreadsheet would act on.
+    return "t" + secrets.token_hex(20)
+
+
+def hash_token(token: str) -> bytes:
+    """Tokens are random and long, so a plain fast hash is enough."""
+    return hashlib.sha256(token.encode()).digest()
+
+
+def create(
+    tx: Transaction, name: str, *, registered: bool, human: bool = False, chosen: bool = True
+) -> tuple[int, str]:
+    """A new player under a name that is free (see `forget`). Gives its id and token."""
+    token = new_token()
+    [(player,)] = tx.execute(
+        "INSERT INTO players (name, token_hash, registered, human, named, seen_at) "
+        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        *(name, hash_token(token), registered, human, chosen, tx.now),
+    )
+    return player, token
+
+
+def forget(tx: Transaction, player: int) -> None:
+    """Deletes a guest that is not holding its name. Its games stay."""
+    tx.execute("DELETE FROM seats WHERE player = ?", player)
+    tx.execute("DELETE FROM players WHERE id = ?", player)
+
+
+def ban_reason(db: Database, name: str) -> str | None:
+    """None unless the name is banned."""
+    reason: str | None = db.value("SELECT reason FROM bans WHERE name = ?", name.lower())
+    return reason

@@ -1,0 +1,57 @@
+"""What the host can set."""
+
+import ipaddress
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from sttt_protocol.messages import Limits
+
+DEFAULT_PORT = 3381
+DEFAULT_WEB_PORT = 3382
+
+
+class Settings(Struct, kw_only=True, frozen=True):
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    web_port: int = DEFAULT_WEB_PORT
+    data: str = "sttt-data"
+    database: str | None = None
+    house: bool = False
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    trusted_proxies: tuple[str, ...] = ()
+    proxy_protocol: bool = False
+    web_origins: tuple[str, ...] = ()
+    limit_loopback: bool = False
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    exit_with_stdin: bool = False
+    limits: Limits = Limits()
+
+    def trusts(self, address: str) -> bool:
+        """Whether this peer may say who its client is."""
+        return any(_ip(address) in _network(proxy) for proxy in self.trusted_proxies)
+
+    def is_limited(self, address: str) -> bool:
+        """Whether the limits on rate and for each address apply."""
+        return self.limit_loopback or not is_loopback(address)
+
+
+_network = lru_cache(64)(lambda text: ipaddress.ip_network(text, strict=False))
+
+
+@lru_cache(1024)
+def _ip(address: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    ip = ipaddress.ip_address(address)
+    return getattr(ip, "ipv4_mapped", None) or ip
+
+
+def is_loopback(address: str) -> bool:
+    return _ip(address).is_loopback
+
+
+def limit_key(address: str) -> str:
+    """What counts as one address: an IPv6 subscriber has a whole /64."""
+    ip = _ip(address)
+    return str(ip if ip.version == 4 else ipaddress.IPv6Network((int(ip), 64), strict=False))

@@ -1,0 +1,1 @@
+"""Where everything is kept: SQLite or PostgreSQL, behind one interface."""

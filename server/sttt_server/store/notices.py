@@ -1,0 +1,60 @@
+"""What a committed transaction tells the nodes that it concerns."""
+
+from msgspec import Struct
+
+from sttt_protocol import Clock, Rules
+
+
+class GameInfo(Struct, frozen=True, array_like=True):
+    """What never changes in a game."""
+
+    id: int
+    x_id: int
+    o_id: int
+    x: str
+    o: str
+    rules: Rules
+    clock: Clock
+    rated: bool
+    tournament: str | None
+
+
+class Tell(Struct, tag=True, array_like=True):
+    """An encoded message for a player, if it is connected."""
+
+    player: int
+    frame: bytes
+
+
+class Dismiss(Struct, tag=True, array_like=True):
+    """Closes one connection of a player's with a fatal error."""
+
+    player: int
+    session: int
+    code: str
+    message: str
+
+
+class Snapshot(Struct, tag=True, array_like=True):
+    """A live game. Each side's clock is run by its home: the node that it last connected to."""
+
+    info: GameInfo
+    log: bytes
+    homes: tuple[int, int]
+    fresh: bool = False  # just started, so the players have yet to hear of it
+    used_ms: int = 0  # of this turn, on the mover's previous home
+
+
+class MoveMade(Struct, tag=True, array_like=True):
+    game: int
+    ply: int
+    move: int
+    spent_ms: int
+
+
+class GameEnded(Struct, tag=True, array_like=True):
+    game: int
+    frame: bytes
+
+
+Notice = Tell | Dismiss | Snapshot | MoveMade | GameEnded
