@@ -9,13 +9,12 @@ from msgspec import Struct
 from sttt_protocol.messages import Limits
 
 DEFAULT_PORT = 3381
-DEFAULT_WEB_PORT = 3382
 
 
 class Settings(Struct, kw_only=True, frozen=True):
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
-    web_port: int = DEFAULT_WEB_PORT
+    web_port: int | None = None
     data: str = "sttt-data"
     database: str | None = None
     house: bool = False

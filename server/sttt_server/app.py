@@ -1,0 +1,194 @@
+"""A whole server process: its files, listeners, signals and background tasks."""
+
+import errno
+import gc
+import ipaddress
+import os
+import resource
+import signal
+import socket
+import ssl
+import sys
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+
+import structlog
+import trio
+
+from sttt_protocol import Refusal
+from sttt_protocol.messages import AdminTokenFile
+from sttt_protocol.proof import admin_proof
+
+from . import data_folder
+from .link import Link
+from .net.framing import FramingLayer
+from .net.layer import Layer, Stack
+from .net.proxy import ProxyLayer
+from .net.tls import TlsLayer
+from .node import Node
+from .services import admin, tournaments
+from .settings import Settings
+from .store.base import Store
+from .store.opening import open_store
+from .web.layer import WebLayer
+
+BACKLOG = 4096
+log = structlog.get_logger()
+
+
+class CannotStart(Exception):
+    """The message is for the host."""
+
+
+def run(settings: Settings) -> None:
+    """Serves until it is told to stop. Raises CannotStart or StoreError."""
+    folder = Path(settings.data).expanduser().resolve()
+    tls = _tls_context(settings)
+    _raise_descriptor_limit(settings)
+    with ExitStack() as stack:
+        stack.enter_context(data_folder.locked(folder))
+        listener = stack.enter_context(_bind(settings.host, settings.port, "--port"))
+        web_listener = stack.enter_context(_bind_web(settings))
+        store = open_store(folder, settings.database)
+        # A thread that computes must not keep the event loop from the players for long.
+        sys.setswitchinterval(0.001)
+        trio.run(_serve, settings, store, folder, listener, web_listener, tls)
+
+
+async def _serve(
+    settings: Settings,
+    store: Store,
+    folder: Path,
+    listener: socket.socket,
+    web_listener: socket.socket,
+    tls: ssl.SSLContext | None,
+) -> None:
+    host, port = listener.getsockname()[:2]
+    token_path = folder / "admin.token"
+    token = data_folder.admin_token(token_path)
+    holder = "" if store.kind == "sqlite" else f"{socket.gethostname()}:{folder}"
+    node = Node(settings, store)
+    hub = node.hub
+    hub.admin_token_file = partial(AdminTokenFile, str(token_path), admin_proof(token, port))
+    async with trio.open_nursery() as nursery:
+        await nursery.start(_watch_signals, node)
+        nursery.start_soon(node.serve)
+        await node.run_job(partial(admin.install_token, holder=holder, token=token))
+        node.poller.listen(listener, _stack(settings, tls, partial(FramingLayer, hub=hub)))
+        node.poller.listen(web_listener, _stack(settings, tls, partial(WebLayer, hub=hub)))
+        nursery.start_soon(_run_tournaments, node)
+        if settings.exit_with_stdin:
+            nursery.start_soon(_watch_stdin, node)
+        gc.freeze()
+        gc.set_threshold(20_000)
+        _announce(settings, host, port, web_listener.getsockname()[1], tls is not None)
+        log.info("started", data=str(folder), store=store.kind, node=hub.node)
+        await node.stopping.wait()
+        await node.say_goodbye()
+        nursery.cancel_scope.cancel()
+    log.info("stopped")
+
+
+def _stack(settings: Settings, tls: ssl.SSLContext | None, top: Stack) -> Stack:
+    inner = partial(TlsLayer, context=tls, stack=top) if tls else top
+
+    def build(link: Link) -> Layer:
+        proxied = settings.proxy_protocol and settings.trusts(link.address)
+        return ProxyLayer(link, inner) if proxied else inner(link)
+
+    return build
+
+
+def _announce(settings: Settings, host: str, port: int, web_port: int, secure: bool) -> None:
+    if not secure and not ipaddress.ip_address(host).is_loopback:
+        print(
+            f"warning: {host} can be reached from other machines and TLS is off, so tokens travel "
+            "in the clear. Use --tls-cert and --tls-key, or a proxy that adds TLS.",
+            file=sys.stderr,
+        )
+    shown = f"[{host}]" if ":" in host else host
+    print(f"web on {'https' if secure else 'http'}://{shown}:{web_port}")
+    print(f"listening on {shown}:{port}", flush=True)
+
+
+async def _watch_signals(node: Node, task_status: trio.TaskStatus[None]) -> None:
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGUSR1) as signals:
+        task_status.started()
+        async for received in signals:
+            if received == signal.SIGUSR1:
+                node.hub.drain()
+            else:
+                node.stopping.set()
+
+
+async def _watch_stdin(node: Node) -> None:
+    def read_to_end() -> None:
+        with suppress(OSError):
+            while os.read(0, 4096):
+                pass
+
+    await trio.to_thread.run_sync(read_to_end, abandon_on_cancel=True)
+    node.stopping.set()
+
+
+async def _run_tournaments(node: Node) -> None:
+    """A fault in the slow work of tournaments must not end anybody's game."""
+    while True:
+        try:
+            await tournaments.work(node.run_job)
+        except Refusal:
+            pass  # the node was evicted, and has started afresh
+        except Exception:
+            log.exception("tournament_work_failed")
+        await trio.sleep(1)
+
+
+def _bind(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+        family, *_, address = min(found, key=lambda entry: entry[0])
+        both = family == socket.AF_INET6 and host == "::"
+        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CannotStart(
+                f"{host}:{port} is already in use: is a server running? Choose another {flag}"
+            ) from None
+        raise CannotStart(f"cannot listen on {host}:{port}: {error}") from None
+
+
+def _bind_web(settings: Settings) -> socket.socket:
+    """Unless the host chose one, the port after the protocol's, or else any."""
+    if settings.web_port is not None:
+        return _bind(settings.host, settings.web_port, "--web-port")
+    if 0 < settings.port < 65535:
+        with suppress(CannotStart):
+            return _bind(settings.host, settings.port + 1, "--web-port")
+    return _bind(settings.host, 0, "--web-port")
+
+
+def _tls_context(settings: Settings) -> ssl.SSLContext | None:
+    if not settings.tls_cert:
+        return None
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.options |= ssl.OP_NO_RENEGOTIATION
+    try:
+        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+    except OSError as error:
+        files = " and ".join(filter(None, (settings.tls_cert, settings.tls_key)))
+        raise CannotStart(
+            f"cannot load a PEM certificate and its unencrypted key from {files}: {error}"
+        ) from None
+    return context
+
+
+def _raise_descriptor_limit(settings: Settings) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = settings.limits.connections + 1024
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if soft < allowed:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    if allowed < min(wanted, 10_100):
+        log.warning("few_file_descriptors", allowed=allowed, advice="raise `ulimit -n`")

@@ -1,0 +1,171 @@
+"""`sttt serve` and `sttt copy-data`."""
+
+import ipaddress
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from sttt_protocol.codec import MAX_CLIENT_FRAME
+from sttt_protocol.messages import Limits
+
+from . import config
+from .settings import Settings
+
+_DEFAULTS = Settings()
+_PORT = click.IntRange(0, 65535)
+_MAY_BE_ZERO = ("lag_allowance_ms", "return_ms")
+_LIMIT_HELP = {
+    "frame_bytes": "The longest frame from a client.",
+    "lag_allowance_ms": "How late a move may be and still count.",
+    "return_ms": "After a restart, how long an absent player's clock waits.",
+    "hello_ms": "Time to say hello.",
+    "frame_ms": "Time to finish a frame.",
+    "challenge_ms": "How long a challenge stays open.",
+    "connections": "Connections in all.",
+    "connections_per_address": "Connections from one address.",
+    "requests_per_second": "Requests on one connection, legal moves apart.",
+    "failed_logins_per_minute": "Wrong tokens from one address.",
+    "accounts_per_hour": "Registrations from one address.",
+    "seeks": "Open seeks and challenges for each player.",
+    "games": "Games at once for each player.",
+    "watched_games": "Games that one connection watches.",
+    "unsent_bytes": "Output that may wait for a slow reader.",
+}
+
+
+def _limit_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, default in reversed(msgspec.structs.asdict(Limits()).items()):
+        most = MAX_CLIENT_FRAME if name == "frame_bytes" else 2**31
+        command = click.option(
+            f"--limit-{name.replace('_', '-')}",
+            type=click.IntRange(0 if name in _MAY_BE_ZERO else 1, most),
+            metavar="N",
+            default=default,
+            help=_LIMIT_HELP[name],
+        )(command)
+    return command
+
+
+def _read_config(context: click.Context, _: click.Parameter, path: Path | None) -> None:
+    options = {o.name: o for o in context.command.params if o.name and isinstance(o, click.Option)}
+    config.check_environment(options)
+    if path:
+        del options["config"]
+        context.default_map = config.read_file(path, options)
+
+
+def _check_networks(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> Any:
+    for value in values:
+        try:
+            ipaddress.ip_network(value, strict=False)
+        except ValueError:
+            raise click.BadParameter(f"{value!r} is not an IP address or network") from None
+    return values
+
+
+class _Serve(click.Command):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for parameter in self.params:
+            parameter.envvar = f"{config.ENVIRONMENT_PREFIX}{(parameter.name or '').upper()}"
+
+
+@click.command(cls=_Serve, context_settings={"show_default": True})
+@click.option("--host", default=_DEFAULTS.host, help="The address to bind; 0.0.0.0 for all.")
+@click.option("--port", type=_PORT, default=_DEFAULTS.port, help="0 picks a free one.")
+@click.option("--web-port", type=_PORT, help="The page's port.  [default: the next one]")
+@click.option("--data", metavar="DIR", default=_DEFAULTS.data, help="Where everything is kept.")
+@click.option("--database", metavar="URL", help="A postgresql:// URL, in place of SQLite.")
+@click.option("--house", is_flag=True, help="Keep the house bots online.")
+@click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    is_eager=True,
+    expose_value=False,
+    callback=_read_config,
+    help="A TOML file of these settings.",
+)
+@click.option("--tls-cert", metavar="FILE", help="A PEM certificate chain: both ports need TLS.")
+@click.option("--tls-key", metavar="FILE", help="Its private key.")
+@click.option(
+    "--trusted-proxy",
+    metavar="NETWORK",
+    multiple=True,
+    callback=_check_networks,
+    help="A proxy whose word for a client's address counts. Repeatable.",
+)
+@click.option("--proxy-protocol", is_flag=True, help="Read PROXY headers from trusted proxies.")
+@click.option("--web-origin", metavar="URL", multiple=True, help="Another origin for the page.")
+@click.option(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    default=_DEFAULTS.log_level,
+)
+@click.option("--limit-loopback", is_flag=True, help="Limit clients on this machine too.")
+@_limit_options
+@click.option("--exit-with-stdin", is_flag=True, hidden=True)
+def serve(trusted_proxy: tuple[str, ...], web_origin: tuple[str, ...], **options: Any) -> None:
+    """Run a server, with its page.
+
+    A flag beats the environment (STTT_SERVE_PORT for --port), which beats the --config file.
+    Ctrl-C or SIGTERM stops it, and live games go on at the next start. SIGUSR1 lets them
+    finish first.
+
+    \b
+    Example:
+      sttt serve --host 0.0.0.0 --data ./club --house
+    """
+    from . import app, logs
+    from .store.base import StoreError
+
+    limits = Limits(**{name: options.pop(f"limit_{name}") for name in Limits.__struct_fields__})
+    settings = Settings(
+        trusted_proxies=trusted_proxy, web_origins=web_origin, limits=limits, **options
+    )
+    if settings.tls_key and not settings.tls_cert:
+        raise click.UsageError("--tls-key needs --tls-cert")
+    if settings.proxy_protocol and not trusted_proxy:
+        raise click.UsageError("--proxy-protocol needs --trusted-proxy")
+    logs.configure(settings.log_level)
+    try:
+        app.run(settings)
+    except (app.CannotStart, StoreError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+@click.command("copy-data")
+@click.option("--data", metavar="DIR", default=_DEFAULTS.data, help="A stopped server's data.")
+@click.option(
+    "--database",
+    metavar="URL",
+    required=True,
+    envvar=f"{config.ENVIRONMENT_PREFIX}DATABASE",
+    help="An empty PostgreSQL database.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the rows of each table as JSON.")
+def copy_data(data: str, database: str, as_json: bool) -> None:
+    """Copy a SQLite server's data into PostgreSQL, and check the copy.
+
+    \b
+    Example:
+      sttt copy-data --data ./club --database postgresql://sttt@localhost/sttt
+    """
+    from .store.base import StoreError
+    from .store.opening import check_postgres_url
+
+    try:
+        check_postgres_url(database)
+        from .store.copying import copy_to_postgres
+
+        counts = copy_to_postgres(Path(data).expanduser(), database)
+    except StoreError as error:
+        raise click.ClickException(str(error)) from None
+    if as_json:
+        click.echo(msgspec.json.encode(counts))
+        return
+    for table, count in counts.items():
+        click.echo(f"{count:>10}  {table}")
+    click.echo("Copied, and every row compared.")

@@ -1,0 +1,75 @@
+"""TLS, in memory."""
+
+import ssl
+from contextlib import suppress
+
+from sttt_protocol import ErrorCode, Refusal, codec
+from sttt_protocol.messages import Error
+
+from ..link import Link
+from .layer import Layer, Stack
+
+_HANDSHAKE_RECORD = 0x16
+
+
+class TlsLayer(Layer):
+    __slots__ = ("_above", "_incoming", "_outgoing", "_stack", "_started", "_tls")
+
+    def __init__(self, below: Link, context: ssl.SSLContext, stack: Stack) -> None:
+        super().__init__(below)
+        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+        self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
+        self._stack = stack
+        self._started = False
+        self._above: Layer | None = None
+
+    def receive(self, data: bytes) -> None:
+        if not self._started and data[0] != _HANDSHAKE_RECORD:
+            self._turn_away_plain_text(data)
+            return
+        self._started = True
+        self._incoming.write(data)
+        try:
+            if self._above is None:
+                self._tls.do_handshake()
+                self._above = self._stack(self)
+            while plain := self._tls.read(1 << 16):
+                self._above.receive(plain)
+            self._above.lost(clean=True)
+            self.close()
+        except ssl.SSLWantReadError:
+            self._send()
+        except ssl.SSLError:
+            self._send()
+            self.below.close()
+
+    def _turn_away_plain_text(self, data: bytes) -> None:
+        if data[:1].isalpha():
+            self.below.write(b"HTTP/1.1 400 Bad Request\r\n\r\nThis server needs https://\n")
+        else:
+            message = "this server needs TLS: connect to tls://HOST:PORT"
+            self.below.write(codec.encode(Error(ErrorCode.BAD_FRAME, message, fatal=True)))
+        self.below.close()
+
+    def _send(self) -> None:
+        if self._outgoing.pending:
+            self.below.write(self._outgoing.read())
+
+    def write(self, data: bytes) -> None:
+        with suppress(ssl.SSLError):  # the peer has gone, and the socket will say so
+            self._tls.write(data)
+        self._send()
+
+    def close(self) -> None:
+        with suppress(ssl.SSLError):
+            self._tls.unwrap()
+        self._send()
+        self.below.close()
+
+    def refuse(self, refusal: Refusal) -> None:
+        if self._above:
+            self._above.refuse(refusal)
+
+    def lost(self, clean: bool) -> None:
+        if self._above:
+            self._above.lost(clean)

@@ -1,0 +1,161 @@
+"""Names, tokens, and coming and going."""
+
+import secrets
+from typing import NamedTuple
+
+from sttt_protocol import ErrorCode, Refusal
+from sttt_protocol import messages as m
+from sttt_protocol.clock import DAY_MS
+
+from ..store.base import Database, Transaction
+from ..store.notices import Dismiss, Snapshot
+from . import challenges, games, players, seeks, table, tournaments
+from .players import Player
+from .routes import Caller, command
+
+GUEST_SWEEP_MS = 60_000
+
+
+class Login(NamedTuple):
+    player: Player
+    token: str
+    admin: bool
+    ended: list[m.GameOver]
+    live: list[Snapshot]
+
+
+def log_in(tx: Transaction, hello: m.Hello, serial: int, address: str) -> Login:
+    """`serial` tells this connection from the node's others."""
+    admin = hello.admin_token is not None
+    if hello.admin_token is not None and not tx.row(
+        "SELECT 1 FROM admin_tokens WHERE token_hash = ?", players.hash_token(hello.admin_token)
+    ):
+        raise Refusal(ErrorCode.BAD_TOKEN, "that is not this server's admin token")
+    before = None if hello.token is None else _owner(tx, hello.token, hello.name)
+    name = before.name if before else hello.name or _unused_name(tx)
+    if (reason := players.ban_reason(tx, name)) is not None:
+        raise Refusal(ErrorCode.BANNED, f"{name} is banned{reason and ': '}{reason}")
+    if tx.draining and not admin and not (before and before.playing):
+        raise Refusal(ErrorCode.SHUTTING_DOWN, "the server is about to stop")
+    if before and hello.token:
+        dismiss(tx, before, ErrorCode.REPLACED, "a newer connection has taken over this name")
+        number, token = before.id, hello.token
+    else:
+        _claim(tx, name)
+        number, token = players.create(
+            tx, name, registered=False, human=bool(hello.human), chosen=hello.name is not None
+        )
+    tx.execute(
+        "UPDATE players SET node = ?, session = ?, address = ?, seen_at = ? WHERE id = ?",
+        *(tx.node, tx.node << 32 | serial, address, tx.now, number),
+    )
+    if before and hello.human is not None and hello.human != before.human:
+        # An account from a roster learns its kind at its first hello; a rating then fixes it.
+        tx.execute(
+            "UPDATE players SET human = ? WHERE id = ? "
+            "AND NOT EXISTS (SELECT 1 FROM ratings WHERE player = ?)",
+            *(hello.human, number, number),
+        )
+    [player] = players.where(tx, "id = ?", number)
+    login = Login(player, token, admin, [], [])
+    if before:
+        _resume(tx, before, login)
+        tournaments.player_arrived(tx, player)
+    return login
+
+
+def _owner(db: Database, token: str, name: str | None) -> Player:
+    for player in players.where(db, "token_hash = ?", players.hash_token(token)):
+        if name is None or name.lower() == player.name.lower():
+            return player
+        raise Refusal(ErrorCode.BAD_TOKEN, f"that token does not belong to {name}")
+    raise Refusal(
+        ErrorCode.BAD_TOKEN,
+        "the token is unknown here: it is mistyped, was reset, or was a guest's and has expired",
+    )
+
+
+def _unused_name(db: Database) -> str:
+    while players.by_name(db, name := f"guest-{secrets.token_hex(3)}"):
+        pass
+    return name
+
+
+def _claim(tx: Transaction, name: str) -> None:
+    holder = players.by_name(tx, name)
+    if holder is None:
+        return
+    if holder.registered or holder.online or holder.playing or _in_tournament(tx, holder):
+        raise Refusal(
+            ErrorCode.NAME_TAKEN, f"the name {name} is taken: choose another, or send its token"
+        )
+    players.forget(tx, holder.id)
+
+
+def _in_tournament(db: Database, player: Player) -> bool:
+    return bool(db.row(f"SELECT 1 WHERE ? IN ({tournaments.HELD_PLAYERS})", player.id))
+
+
+def _resume(tx: Transaction, before: Player, login: Login) -> None:
+    """`before` is the player as it was until this hello."""
+    span = tx.healthy_span(before.node) if before.playing and before.node != tx.node else None
+    for game in games.seated(tx, before.id):
+        if game.result:
+            login.ended.append(games.game_over(tx, game))
+            continue
+        snapshot, log = games.follow(tx, game)
+        if before.node != tx.node:
+            games.announce_homes(tx, snapshot, log)
+        if span:
+            # Changing nodes must not buy time, so the turn goes on from where it was.
+            snapshot.used_ms = max(0, span[1] - max(span[0], log.moved_at, before.clock_from))
+        login.live.append(snapshot)
+        if side := table.standing_offer(game, len(table.moves_in(log.entries))):
+            players.tell(tx, login.player, m.DrawOffered(game=str(game.id), side=side))
+    if before.clock_from > tx.now or (before.node != tx.node and not span):
+        tx.execute("UPDATE players SET clock_from = ? WHERE id = ?", tx.now, before.id)
+
+
+def log_out(tx: Transaction, caller: Caller) -> None:
+    """Does nothing if a newer connection has the name."""
+    if tx.execute(
+        "UPDATE players SET session = NULL, seen_at = ? WHERE id = ? AND session = ? RETURNING id",
+        *(tx.now, *caller),
+    ):
+        withdraw_offers(tx, caller.player)
+
+
+def withdraw_offers(tx: Transaction, player: int) -> None:
+    seeks.withdraw(tx, player)
+    challenges.withdraw(tx, player)
+
+
+def dismiss(tx: Transaction, player: Player, code: str, message: str) -> None:
+    """Closes the player's connection, if it has one, on whichever node."""
+    if player.session is not None:
+        tx.post(player.node, Dismiss(player.id, player.session, code, message))
+        log_out(tx, Caller(player.id, player.session))
+
+
+@command(m.Register)
+def register(tx: Transaction, caller: Caller, request: m.Register) -> None:
+    if players.calling(tx, caller).registered:
+        return
+    if tx.value("SELECT value FROM switches WHERE name = 'registration'") == 0:
+        raise Refusal(ErrorCode.FORBIDDEN, "the host has closed registration")
+    tx.execute("UPDATE players SET registered = 1, named = 1 WHERE id = ?", caller.player)
+
+
+def sweep_guests(tx: Transaction) -> None:
+    """A guest's token lasts a day after its name was last held."""
+    away = "registered = 0 AND session IS NULL"
+    tx.execute(
+        f"UPDATE players SET seen_at = ? WHERE {away} "
+        f"AND (playing > 0 OR id IN ({tournaments.HELD_PLAYERS}))",
+        tx.now,
+    )
+    cutoff = tx.now - DAY_MS - GUEST_SWEEP_MS
+    for (guest,) in tx.rows(
+        f"SELECT id FROM players WHERE {away} AND seen_at < ? LIMIT 2000", cutoff
+    ):
+        players.forget(tx, guest)

@@ -1,0 +1,41 @@
+"""What nobody asks for: the passing of time, and players whose node has died."""
+
+from typing import NamedTuple
+
+from ..store.base import Transaction
+from ..store.notices import Snapshot
+from . import games, login, players
+from .routes import Caller
+
+
+class Adoption(NamedTuple):
+    players: set[int]
+    games: list[Snapshot]
+
+
+def adopt_orphans(tx: Transaction) -> Adoption:
+    """Makes this node the home of a dead node's players. A restart is the simplest such case."""
+    adoption = Adoption(set(), [])
+    for node in tx.dead_nodes():
+        tx.execute("DELETE FROM nodes WHERE id = ?", node)
+        for player in players.where(tx, "session IS NOT NULL AND node = ?", node):
+            login.log_out(tx, Caller(player.id, player.session or 0))
+        adopted = tx.execute(
+            "UPDATE players SET node = ?, clock_from = ? WHERE node = ? AND id IN "
+            "(SELECT x_id FROM games WHERE result IS NULL "
+            "UNION SELECT o_id FROM games WHERE result IS NULL) RETURNING id",
+            *(tx.node, tx.now + tx.limits.return_ms, node),
+        )
+        adoption.players.update(player for (player,) in adopted)
+    if adoption.players:
+        for game in games.where(tx, "result IS NULL"):
+            if game.x_id in adoption.players or game.o_id in adoption.players:
+                snapshot, log = games.follow(tx, game)
+                games.announce_homes(tx, snapshot, log)
+                adoption.games.append(snapshot)
+    return adoption
+
+
+def withdraw_node_offers(tx: Transaction) -> None:
+    for player in players.where(tx, "session IS NOT NULL AND node = ?", tx.node):
+        login.withdraw_offers(tx, player.id)

@@ -1,0 +1,265 @@
+"""One client's conversation, whatever carries it: frames in, frames out.
+
+Replies keep the order of their requests, except that a look-up may be overtaken, and that a
+move never waits for anything but its own game.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import structlog
+
+from sttt_protocol import ErrorCode, Refusal, codec
+from sttt_protocol import messages as m
+
+from . import node_requests
+from .hub import Hub
+from .link import Link
+from .services import games, login
+from .services.routes import COMMANDS, QUERIES, Caller
+from .store.base import Database, Transaction, Unavailable
+
+T = TypeVar("T")
+# After this many requests a client waits for the store, so that a flood takes turns with others.
+BURST = 128
+_MAY_END_A_GAME = (m.Resign, m.Abort, m.OfferDraw)
+log = structlog.get_logger()
+
+
+class Session:
+    __slots__ = (
+        "_burst",
+        "_held",
+        "admin",
+        "caller",
+        "closed",
+        "ending",
+        "hub",
+        "last_batch",
+        "link",
+        "player",
+        "told",
+        "watching",
+        "write",
+    )
+
+    def __init__(self, hub: Hub, link: Link) -> None:
+        self.hub = hub
+        self.link = link
+        self.write = link.write
+        self.player = 0  # until it is welcomed
+        self.caller = Caller(0, 0)
+        self.admin = False
+        self.closed = False
+        self.last_batch = 0  # the latest that holds work of this session's
+        self.ending = 0  # requests under way that may end a game: its moves wait for them
+        self.told: tuple[int, ...] = ()  # results that were sent, with no sign of life since
+        self.watching: tuple[str, ...] = ()
+        self._held: deque[bytes | Refusal] | None = None
+        self._burst = 0
+        if link.refusal:
+            self.refuse(link.refusal)
+
+    def receive(self, body: bytes) -> None:
+        """One frame's body."""
+        if self.player and self._burst < 2 * BURST and (move := codec.decode_move(body)):
+            self.move(move, self.hub.now)
+        elif self._held is not None:
+            self._held.append(body)
+            if len(self._held) >= BURST or len(body) > 1024:
+                self.link.set_reading(False)
+        elif not self.closed:
+            self._serve(body)
+
+    def move(self, request: m.Move, arrived: int) -> None:
+        if self.closed:
+            return
+        try:
+            self.hub.live.move(self, request, arrived)
+        except Refusal as refusal:
+            refusal.game = request.game
+            if self._admit(request.id):
+                self.refuse_request(request.id, refusal)
+
+    def _serve(self, body: bytes) -> None:
+        reply_to = None
+        try:
+            fields = codec.unpack(body)
+            reply_to = codec.request_id(fields)
+            if not self._admit(reply_to):
+                return
+            if not self.player:
+                node_requests.greet(self, fields)
+                return
+            if self.told:
+                self.confirm_told()
+            self._route(codec.to_request(fields))
+        except Refusal as refusal:
+            self.refuse_request(reply_to, refusal)
+
+    def _route(self, request: m.Request) -> None:
+        kind = type(request)
+        if isinstance(request, m.HostRequest) and not self.admin:
+            raise Refusal(ErrorCode.FORBIDDEN, "only the host may: put `admin_token` in `hello`")
+        if handler := node_requests.HANDLERS.get(kind):
+            handler(self, request)
+        elif query := QUERIES.get(kind):
+            self.look_up(request, lambda db: query(db, request))
+        else:
+            self.command(request)
+
+    def _admit(self, reply_to: int | str | None) -> bool:
+        """Counts anything but a legal move against the client's rate."""
+        hub = self.hub
+        self._take_turns()
+        if not hub.settings.is_limited(self.link.address):
+            return True
+        if hub.requests.take(id(self), hub.clock.real_ms):
+            return True
+        refusal = Refusal(
+            ErrorCode.LIMIT_EXCEEDED,
+            f"slow down: the limit is {hub.limits.requests_per_second} requests a second",
+            fatal=not hub.excess_requests.take(id(self), hub.clock.real_ms),
+        )
+        self.refuse_request(reply_to, refusal)
+        return False
+
+    def _take_turns(self) -> None:
+        self._burst += 1
+        if self._burst >= BURST and self._held is None and self.player:
+            self.hold()
+            self.after_commit(lambda: self.hub.pipeline.look_up((bool, self.release, self.release)))
+
+    def hold(self) -> None:
+        """Sets later requests aside until `release`."""
+        self._held = deque()
+
+    def release(self, _: object = None) -> None:
+        held, self._held, self._burst = self._held, None, 0
+        self.link.set_reading(True)
+        for item in held or ():
+            if isinstance(item, Refusal):
+                self.refuse_in_turn(item)
+            else:
+                self.receive(item)
+
+    def command(self, request: m.Request) -> None:
+        serve, caller = COMMANDS[type(request)], self.caller
+        self.submit(request, lambda tx: serve(tx, caller, request), partial(self.reply, request))
+        if isinstance(request, _MAY_END_A_GAME):
+            self.ending += 1
+            self.after_commit(self._ending_done)
+
+    def _ending_done(self) -> None:
+        self.ending -= 1
+
+    def pass_to_store(self, request: m.Move) -> None:
+        if self._admit(request.id):
+            self.command(request)
+
+    def acknowledge_repeat(self, request: m.Move) -> None:
+        self._take_turns()
+        self.in_turn(partial(self.reply, request, None))
+
+    def submit(
+        self, request: m.Request, run: Callable[[Transaction], T], done: Callable[[T], Any]
+    ) -> None:
+        self.last_batch = self.hub.batch.number
+        self.hub.submit(run, done, partial(self.fail, request))
+
+    def look_up(self, request: m.Request, query: Callable[[Database], m.Event | None]) -> None:
+        lookup = (query, partial(self.reply, request), partial(self.fail, request))
+        self.in_turn(partial(self.hub.pipeline.look_up, lookup))
+
+    def after_commit(self, then: Callable[[], None]) -> None:
+        self._burst += 1
+        self.last_batch = self.hub.batch.number
+        self.hub.submit(None, lambda _: then())
+
+    def in_turn(self, then: Callable[[], None]) -> None:
+        """Does it now, or when this client's earlier requests have been answered."""
+        if self.last_batch > self.hub.published:
+            self.after_commit(then)
+        else:
+            then()
+
+    def reply(self, request: m.Request, reply: m.Event | None) -> None:
+        if self.closed or (reply is None and request.id is None):
+            return
+        reply = reply or m.Ok()
+        reply.re = request.id
+        frame = codec.encode(reply)
+        if len(frame) - 4 > codec.MAX_SERVER_FRAME:
+            self.refuse(Refusal(ErrorCode.LIMIT_EXCEEDED, "the reply is too large"), request.id)
+        else:
+            self.write(frame)
+
+    def fail(self, request: m.Request, error: Exception) -> None:
+        if isinstance(error, Unavailable):
+            error = Refusal(ErrorCode.INTERNAL_ERROR, "the database is unavailable: try again")
+        if not isinstance(error, Refusal):
+            log.error("request_failed", request=type(request).__name__, exc_info=error)
+            message = "the server failed at this request, and nothing was changed"
+            error = Refusal(ErrorCode.INTERNAL_ERROR, message, fatal=not self.player)
+        self.refuse(error, request.id)
+
+    def refuse_request(self, reply_to: int | str | None, refusal: Refusal) -> None:
+        if refusal.fatal:
+            self.hold()
+        self.in_turn(partial(self.refuse, refusal, reply_to))
+
+    def refuse_in_turn(self, refusal: Refusal) -> None:
+        """A transport's refusal, sent when the frames before it have been answered."""
+        self.link.set_reading(False)
+        if self._held is None:
+            self.refuse_request(None, refusal)
+        else:
+            self._held.append(refusal)
+
+    def refuse(self, refusal: Refusal, reply_to: int | str | None = None) -> None:
+        """Sends an error now, and closes if it is fatal."""
+        if self.closed:
+            return
+        self.hub.metrics.refusals[str(refusal.code)] += 1
+        error = m.Error(
+            code=str(refusal.code),
+            message=refusal.message,
+            fatal=refusal.fatal,
+            game=refusal.game,
+            re=reply_to,
+        )
+        if refusal.code == ErrorCode.UNSUPPORTED_VERSION:
+            error.versions = list(codec.VERSIONS)
+        self.write(codec.encode(error))
+        if refusal.fatal:
+            log.debug("refused", code=error.code, address=self.link.address)
+            self.lost(clean=refusal.code == ErrorCode.SHUTTING_DOWN)
+            self.link.close()
+
+    def note_told(self, game: int) -> None:
+        self.told += (game,)
+
+    def confirm_told(self) -> None:
+        """The client was there after those results were sent, so they need not be sent again."""
+        self.hub.submit(partial(games.confirm_told, player=self.player, games=list(self.told)))
+        self.told = ()
+
+    def forget_game(self, key: str) -> None:
+        self.watching = tuple(watched for watched in self.watching if watched != key)
+
+    def lost(self, clean: bool) -> None:
+        if self.closed:
+            return
+        self.closed, self._held = True, None
+        hub = self.hub
+        for key in self.watching:
+            if game := hub.live.by_key.get(key):
+                game.watchers.pop(self, None)
+        if self.told and clean:
+            self.confirm_told()
+        if hub.sessions.get(self.player) is self:
+            del hub.sessions[self.player]
+        if self.player:
+            hub.submit(partial(login.log_out, caller=self.caller))

@@ -1,0 +1,60 @@
+"""SQLite's live moves: one appended row for each batch, and an index of it in memory."""
+
+import sqlite3
+import struct
+from collections.abc import Iterable, Sequence
+from itertools import starmap
+
+from .base import LOG_ENTRY, MoveEntry
+
+_ENTRY = struct.Struct("<QBBI")  # game, ply, move, spent_ms
+_SLACK = 50_000  # entries that may pile up before those of finished games are cleared out
+
+
+class Journal:
+    """After a rollback the index is wrong: build a new Journal."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        live = connection.execute("SELECT id FROM games WHERE result IS NULL")
+        self.logs = {game: bytearray() for (game,) in live}
+        self._length = self._compacted_length = 0
+        for (entries,) in connection.execute("SELECT entries FROM journal ORDER BY id"):
+            self._index(_ENTRY.iter_unpack(entries))
+            self._length += len(entries) // _ENTRY.size
+
+    def append(self, moves: Sequence[MoveEntry]) -> set[int]:
+        conflicts = self._index(moves)
+        self._length += len(moves)
+        if self._length > 2 * self._compacted_length + _SLACK:
+            self._compact()
+        else:
+            self._write(
+                [move for move in moves if move[0] not in conflicts] if conflicts else moves
+            )
+        return conflicts
+
+    def _index(self, moves: Iterable[MoveEntry]) -> set[int]:
+        conflicts = set()
+        logs, pack, size = self.logs, LOG_ENTRY.pack, LOG_ENTRY.size
+        for game, ply, move, spent_ms in moves:
+            log = logs.get(game)
+            if log is not None and len(log) == ply * size:
+                log += pack(move, spent_ms)
+            else:
+                conflicts.add(game)
+        return conflicts
+
+    def _write(self, moves: Iterable[MoveEntry]) -> None:
+        entries = b"".join(starmap(_ENTRY.pack, moves))
+        self._connection.execute("INSERT INTO journal (entries) VALUES (?)", (entries,))
+
+    def _compact(self) -> None:
+        self._connection.execute("DELETE FROM journal")
+        self._write(
+            (game, ply, move, spent_ms)
+            for game, log in self.logs.items()
+            for ply, (move, spent_ms) in enumerate(LOG_ENTRY.iter_unpack(log))
+        )
+        live_bytes = sum(map(len, self.logs.values()))
+        self._length = self._compacted_length = live_bytes // LOG_ENTRY.size

@@ -1,0 +1,35 @@
+"""Choosing the store."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from .base import Store, StoreError, Unavailable
+from .sqlite import SqliteStore
+
+
+def check_postgres_url(url: str) -> None:
+    """The messages never repeat the URL, which may hold a password."""
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise StoreError("the database URL must look like postgresql://USER:PASSWORD@HOST/NAME")
+    if find_spec("psycopg") is None:
+        raise StoreError(
+            "PostgreSQL needs the `postgres` extra: in the project's folder, run "
+            'pip install ".[postgres]"'
+        )
+
+
+def open_store(folder: Path, database: str | None) -> Store:
+    """The store, migrated, with a new node id."""
+    store: Store
+    try:
+        if database:
+            check_postgres_url(database)
+            from .postgres import PostgresStore
+
+            store = PostgresStore(database)
+        else:
+            store = SqliteStore(folder)
+        store.join()
+    except Unavailable as error:
+        raise StoreError(f"cannot use the database: {error}") from None
+    return store

@@ -1,0 +1,70 @@
+"""The event loop's handle on the writer thread and the reader threads."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from queue import SimpleQueue
+from typing import Any
+
+from .base import Database, Reader
+from .writer import Batch, Writer
+
+READER_THREADS = 2
+Lookup = tuple[Callable[[Database], Any], Callable[[Any], None], Callable[[Exception], None]]
+
+
+class Pipeline:
+    """Work goes in through `commit` and `look_up`; its callbacks come out through `completed`."""
+
+    def __init__(self, writer: Writer, wake: Callable[[], None]) -> None:
+        self.writer = writer
+        self.committed: deque[Batch] = deque()
+        self.completed: deque[Callable[[], None]] = deque()
+        self._wake = wake
+        self._batches: SimpleQueue[Batch | None] = SimpleQueue()
+        self._lookups: SimpleQueue[Lookup | None] = SimpleQueue()
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        work: list[Callable[[], None]] = [partial(self.writer.serve, self._batches, self._done)]
+        for _ in range(READER_THREADS):
+            work.append(partial(self._read, self.writer.store.open_reader()))
+        self._threads = [threading.Thread(target=target, daemon=True) for target in work]
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self, seconds: float) -> None:
+        self.writer.give_up()
+        self._batches.put(None)
+        for _ in range(READER_THREADS):
+            self._lookups.put(None)
+        for thread in self._threads:
+            thread.join(seconds / len(self._threads))
+        if not any(thread.is_alive() for thread in self._threads):
+            self.writer.store.close()
+
+    def commit(self, batch: Batch) -> None:
+        self._batches.put(batch)
+
+    def look_up(self, lookup: Lookup) -> None:
+        self._lookups.put(lookup)
+
+    def _done(self, batch: Batch) -> None:
+        self.committed.append(batch)
+        self._wake()
+
+    def _read(self, reader: Reader) -> None:
+        while lookup := self._lookups.get():
+            self.completed.append(run_lookup(reader, lookup))
+            self._wake()
+        reader.close()
+
+
+def run_lookup(reader: Reader, lookup: Lookup) -> Callable[[], None]:
+    query, done, failed = lookup
+    try:
+        with reader.snapshot() as db:
+            return partial(done, query(db))
+    except Exception as error:
+        return partial(failed, error)
