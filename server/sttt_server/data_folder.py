@@ -1,7 +1,6 @@
 """The folder that a server keeps to itself: its lock, its admin token, and SQLite's files."""
 
 import fcntl
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,8 +34,8 @@ def admin_token(path: Path) -> str:
             return token
         token = "a" + secrets.token_hex(24)
         path.unlink(missing_ok=True)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            file.write(token + "\n")
+        path.touch(0o600, exist_ok=False)
+        path.write_text(token + "\n")
     except (OSError, UnicodeError) as error:
         raise StoreError(f"cannot use {path}: {error}") from None
     return token

@@ -175,7 +175,7 @@ class Hub:
         for job in jobs:
             self._guarded(job.failed, refusal)
 
-    def upkeep(self) -> None:
+    def keep_up(self) -> None:
         """Called every UPKEEP_MS. With PostgreSQL, this commit is also the node's heartbeat."""
         if self._upkeep_batch > self.published:
             return

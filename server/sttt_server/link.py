@@ -24,7 +24,7 @@ class Link(ABC):
 
     @abstractmethod
     def expect(self, what: Awaited, awaited: bool) -> None:
-        """Starts (afresh) or stops the time limit for `what`. The one for hello starts by itself."""
+        """Starts afresh, or stops, the time limit for `what`. Hello's starts by itself."""
 
     @property
     @abstractmethod

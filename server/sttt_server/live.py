@@ -133,7 +133,7 @@ class LiveGames:
         if game is None or session.player not in game.players:
             session.pass_to_store(request)
             return
-        side = "x" if session.player == game.players[0] else "o"
+        side = SIDES[session.player != game.players[0]]
         referee, ply = game.referee, request.ply
         if ply < len(referee.moves) and referee.is_repeat(side, ply, request.move):
             session.acknowledge_repeat(request)

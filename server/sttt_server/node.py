@@ -79,9 +79,9 @@ class Node:
             if self.hub.drained:
                 self.stopping.set()
             self.hub.metrics.connections = self.poller.admission.total
-            self.hub.upkeep()
+            self.hub.keep_up()
             self._turn()
-            self.poller.upkeep()
+            self.poller.keep_up()
             self.poller.wake()
             await trio.sleep(UPKEEP_MS / 1000)
 

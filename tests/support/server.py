@@ -13,7 +13,7 @@ STTT = [sys.executable, "-m", "sttt_client.cli"]
 def sttt(*arguments, env=None, timeout=120, **options):
     """Runs a command to its end."""
     options.setdefault("input", "")
-    done = subprocess.run(
+    return subprocess.run(
         [*STTT, *map(str, arguments)],
         env=os.environ | (env or {}),
         capture_output=True,
@@ -21,7 +21,6 @@ def sttt(*arguments, env=None, timeout=120, **options):
         timeout=timeout,
         **options,
     )
-    return done
 
 
 def wait_until(condition, seconds=30):

@@ -156,7 +156,7 @@ class Poller:
             del self.audience[connection]
             connection.flush()
 
-    def upkeep(self) -> None:
+    def keep_up(self) -> None:
         self.deadlines.expire()
         self._set_accepting(True)
 

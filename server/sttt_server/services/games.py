@@ -115,7 +115,7 @@ def start(
     info = GameInfo(game, x.id, o.id, x.name, o.name, rules, clock, rated, tournament)
     for node in nodes:
         tx.post(node, Snapshot(info, b"", (x.node, o.node), fresh=True))
-    return game
+    return info.id
 
 
 def finish(tx: Transaction, game: Game, outcome: Outcome, log: Log | None = None) -> None:
