@@ -1,7 +1,7 @@
 """Finished games, from a server or a file."""
 
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from pathlib import Path
 
 import msgspec
@@ -69,7 +69,7 @@ def _from_json(text: str) -> GameRecord:
     return record
 
 
-async def page_of_games(connection: Connection, query: GetGames) -> Games:
+async def _page(connection: Connection, query: GetGames) -> Games:
     """One page, asked for again if the server says that we ask too fast."""
     for failures in range(8):
         try:
@@ -81,10 +81,10 @@ async def page_of_games(connection: Connection, query: GetGames) -> Games:
     return await connection.request(query, Games)
 
 
-async def all_games(connection: Connection, query: GetGames) -> AsyncIterator[GameRecord]:
+async def all_games(connection: Connection, query: GetGames) -> AsyncGenerator[GameRecord]:
     """Every game that fits the query, holding one page at a time."""
     while True:
-        page = await page_of_games(connection, query)
+        page = await _page(connection, query)
         for record in page.games:
             yield record
         if page.next is None:

@@ -71,12 +71,12 @@ def _name_taken(name: str | None, had_token: bool) -> str:
 
 
 @asynccontextmanager
-async def as_host(server: Server) -> AsyncIterator[Connection]:
+async def as_host(server: Server, patience: int = _PATIENCE_SECONDS) -> AsyncIterator[Connection]:
     """A connection with the admin token: STTT_ADMIN_TOKEN, or the server's own file."""
     token = os.environ.get("STTT_ADMIN_TOKEN", "").strip()
     if not token:
         server, token = await _find_admin_token(server)
-    async with connect(server, admin_token=token, patience=_PATIENCE_SECONDS) as connection:
+    async with connect(server, admin_token=token, patience=patience) as connection:
         yield connection
 
 

@@ -1,0 +1,221 @@
+from pathlib import Path
+
+import click
+
+from sttt_protocol import messages
+from sttt_protocol.messages import Audit, Connections, Ok, Tokens, Visitor
+
+from ..address import Server
+from ..login import as_host
+from ..text import printable
+from .common import NAME, TEXT, ask, json_option, print_json, run, server_options
+from .tables import kind_of_player, local_time, print_table
+
+_BACKUP_PATIENCE_SECONDS = 3600
+
+_reason_option = click.option(
+    "--reason", type=TEXT, help="Told to the player, and kept in the log."
+)
+
+
+@click.group()
+def admin() -> None:
+    """The host's controls.
+
+    On the server's own machine they find the admin token by themselves. Elsewhere, set
+    STTT_ADMIN_TOKEN to the contents of admin.token in the server's data folder.
+
+    \b
+    Examples:
+      sttt admin online
+      sttt admin backup before-the-final.db
+    """
+
+
+@admin.command()
+@json_option
+@server_options
+def online(server: Server, as_json: bool) -> None:
+    """List who is connected, and from where.
+
+    \b
+    Example:
+      sttt admin online
+    """
+    visitors = run(_visitors, server)
+    if as_json:
+        print_json({"connections": visitors})
+        return
+    print_table(
+        "Online",
+        ("Name", "Kind", "Address", "Since", ">Games"),
+        (
+            (
+                v.name,
+                kind_of_player(v.human, v.registered),
+                v.address,
+                local_time(v.connected_at),
+                v.playing,
+            )
+            for v in visitors
+        ),
+        empty="nobody",
+    )
+
+
+async def _visitors(server: Server) -> list[Visitor]:
+    visitors: list[Visitor] = []
+    async with as_host(server) as connection:
+        while True:
+            after = visitors[-1].name if visitors else None
+            page = await connection.request(messages.GetConnections(after=after), Connections)
+            visitors += page.connections
+            if not page.more:
+                return visitors
+
+
+@admin.command()
+@click.argument("name", type=NAME)
+@_reason_option
+@server_options
+def kick(server: Server, name: str, reason: str | None) -> None:
+    """Disconnect a player, who may come back.
+
+    \b
+    Example:
+      sttt admin kick alpha --reason "restart your bot"
+    """
+    ask(server, messages.Kick(name=name, reason=reason), Ok)
+    click.echo(f"Kicked {name}.")
+
+
+@admin.command()
+@click.argument("name", type=NAME)
+@_reason_option
+@server_options
+def ban(server: Server, name: str, reason: str | None) -> None:
+    """Disconnect a player, and keep that name out.
+
+    \b
+    Example:
+      sttt admin ban alpha --reason "two entries"
+    """
+    ask(server, messages.Ban(name=name, reason=reason), Ok)
+    click.echo(f"Banned {name}.")
+
+
+@admin.command()
+@click.argument("name", type=NAME)
+@server_options
+def unban(server: Server, name: str) -> None:
+    """Let a banned player in again.
+
+    \b
+    Example:
+      sttt admin unban alpha
+    """
+    ask(server, messages.Unban(name=name), Ok)
+    click.echo(f"Unbanned {name}.")
+
+
+@admin.command("reset-token")
+@click.argument("name", type=NAME)
+@json_option
+@server_options
+def reset_token(server: Server, name: str, as_json: bool) -> None:
+    """Print a new token for a player. The old one stops working.
+
+    \b
+    Example:
+      sttt admin reset-token alpha
+    """
+    [issued] = ask(server, messages.ResetToken(name=name), Tokens).tokens
+    if as_json:
+        print_json(issued)
+        return
+    click.echo(f"Hand this to {name}, who gives it once with --token:", err=True)
+    click.echo(printable(issued.token or ""))
+
+
+@admin.command()
+@click.argument("game", type=TEXT)
+@server_options
+def abort(server: Server, game: str) -> None:
+    """End a live game with no result.
+
+    \b
+    Example:
+      sttt admin abort 42
+    """
+    ask(server, messages.VoidGame(game=game), Ok)
+    click.echo(f"Aborted game {game}.")
+
+
+@admin.command()
+@click.argument(
+    "state", type=click.Choice(["open", "close", "closed"], False), metavar="open|close"
+)
+@server_options
+def registration(server: Server, state: str) -> None:
+    """Allow or refuse new accounts.
+
+    \b
+    Example:
+      sttt admin registration close
+    """
+    ask(server, messages.SetRegistration(open=state == "open"), Ok)
+    click.echo(f"Registration is {'open' if state == 'open' else 'closed'}.")
+
+
+@admin.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@server_options
+def backup(server: Server, file: Path) -> None:
+    """Copy the running server's data to a new FILE on the server's machine.
+
+    \b
+    Example:
+      sttt admin backup before-the-final.db
+    """
+    path = file.absolute()
+    run(_back_up, server, path)
+    click.echo(f"Backed up to {path}.")
+
+
+async def _back_up(server: Server, path: Path) -> None:
+    async with as_host(server, patience=_BACKUP_PATIENCE_SECONDS) as connection:
+        await connection.request(messages.Backup(path=str(path)), Ok)
+
+
+@admin.command()
+@server_options
+def drain(server: Server) -> None:
+    """Start no more games, and stop the server when the live ones are over.
+
+    \b
+    Example:
+      sttt admin drain
+    """
+    ask(server, messages.Drain(), Ok)
+    click.echo("Draining: the server stops when its games are over.")
+
+
+@admin.command()
+@json_option
+@server_options
+def log(server: Server, as_json: bool) -> None:
+    """List the latest things that the host did.
+
+    \b
+    Example:
+      sttt admin log
+    """
+    audit = ask(server, messages.GetAudit(), Audit)
+    if as_json:
+        print_json(audit)
+        return
+    print_table(
+        "The host's actions",
+        ("When", "Action", "Subject", "Note"),
+        ((local_time(e.done_at), e.action, e.subject, e.note) for e in audit.entries),
+    )

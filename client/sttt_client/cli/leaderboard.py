@@ -1,0 +1,36 @@
+import click
+
+from sttt_protocol import Rules
+from sttt_protocol.messages import GetLeaderboard, Leaderboard
+
+from ..address import Server
+from .common import ask, json_option, print_json, rules_option, server_options
+from .tables import RATING_HEADINGS, explain_ratings, print_table, rating_cells
+
+
+@click.command()
+@rules_option
+@click.option("--limit", type=click.IntRange(1, 500), default=50, help="The most in each list.")
+@json_option
+@server_options
+def leaderboard(server: Server, rules: Rules | None, limit: int, as_json: bool) -> None:
+    """Show the best people and bots. Each rule set has its own ratings.
+
+    \b
+    Example:
+      sttt leaderboard --rules majority --limit 10
+    """
+    found = ask(server, GetLeaderboard(rules=rules, limit=limit), Leaderboard)
+    if as_json:
+        print_json(found)
+        return
+    for title, ratings in (("People", found.people), ("Bots", found.bots)):
+        if title == "Bots":
+            click.echo()
+        print_table(
+            f"{title}, {found.rules} rules",
+            (">Rank", "Name", *RATING_HEADINGS),
+            ((rank, r.name, *rating_cells(r)) for rank, r in enumerate(ratings, 1)),
+            empty="nobody has played a rated game yet",
+        )
+    explain_ratings(found.people + found.bots)

@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import click
+
+from sttt_protocol.messages import Welcome
+
+from ..address import Server
+from ..login import make_account
+from ..text import printable
+from .common import NAME, json_option, print_json, run, server_options, sign_in, token_option
+
+
+@click.command()
+@click.argument("name", type=NAME, required=False)
+@click.option("--name", "named", type=NAME, hidden=True)
+@click.option("--bot", "is_bot", is_flag=True, help="The account is for a bot, not a person.")
+@token_option
+@json_option
+@server_options
+def register(
+    server: Server,
+    name: str | None,
+    named: str | None,
+    is_bot: bool,
+    token: str | None,
+    as_json: bool,
+) -> None:
+    """Keep NAME for good, and play rated games.
+
+    The account's token is saved on this machine, so --name NAME is all that you need from now
+    on. To use the account elsewhere, give the token once there with --token. --json prints it.
+
+    \b
+    Examples:
+      sttt register team-7
+      sttt register alpha --bot
+    """
+    name = name or named
+    if not name:
+        raise click.UsageError("give the NAME to register")
+    welcome, path = run(_register, server, name, token, not is_bot)
+    if as_json:
+        print_json({"name": welcome.name, "token": welcome.token, "token_file": str(path)})
+        return
+    click.echo(printable(f"{welcome.name} is registered on {server}."))
+    click.echo(f"Its token is in {path}; keep a copy, for it is the only key.")
+
+
+async def _register(
+    server: Server, name: str, token: str | None, human: bool
+) -> tuple[Welcome, Path]:
+    async with sign_in(server, name=name, token=token, human=human) as connection:
+        return connection.welcome, await make_account(connection, server)
