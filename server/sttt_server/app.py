@@ -20,7 +20,6 @@ from sttt_protocol import Refusal
 from sttt_protocol.messages import AdminTokenFile
 from sttt_protocol.proof import admin_proof
 
-from . import data_folder
 from .link import Link
 from .net.framing import FramingLayer
 from .net.layer import Layer, Stack
@@ -30,6 +29,7 @@ from .node import Node
 from .services import admin, tournaments
 from .settings import Settings
 from .store.base import Store
+from .store.folder import admin_token, locked
 from .store.opening import open_store
 from .web.layer import WebLayer
 
@@ -47,7 +47,7 @@ def run(settings: Settings) -> None:
     tls = _tls_context(settings)
     _raise_descriptor_limit(settings)
     with ExitStack() as stack:
-        stack.enter_context(data_folder.locked(folder))
+        stack.enter_context(locked(folder))
         listener = stack.enter_context(_bind(settings.host, settings.port, "--port"))
         web_listener = stack.enter_context(_bind_web(settings))
         store = open_store(folder, settings.database)
@@ -66,7 +66,7 @@ async def _serve(
 ) -> None:
     host, port = listener.getsockname()[:2]
     token_path = folder / "admin.token"
-    token = data_folder.admin_token(token_path)
+    token = admin_token(token_path)
     holder = "" if store.kind == "sqlite" else f"{socket.gethostname()}:{folder}"
     node = Node(settings, store)
     hub = node.hub

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .store.base import StoreError
+from .base import StoreError
 
 
 @contextmanager
