@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.postgres import Postgres, why_unavailable
 from tests.support.server import ServerProcess
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -35,6 +36,22 @@ def start_server(tmp_path):
 @pytest.fixture
 def server(start_server):
     return start_server()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if reason := why_unavailable():
+        pytest.skip(reason)
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request):
+    """Runs a test on each store: None for SQLite, or the URL of an empty database."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres").new_database()
+    return None
 
 
 @pytest.hookimpl(wrapper=True)

@@ -14,11 +14,9 @@ CONNECTIONS_PAGE = 5000
 
 def install_token(tx: Transaction, holder: str, token: str) -> None:
     """Each node brings its own admin token, and each is good on every node."""
-    tx.execute(
-        "INSERT INTO admin_tokens VALUES (?, ?) "
-        "ON CONFLICT (holder) DO UPDATE SET token_hash = excluded.token_hash",
-        *(holder, players.hash_token(token)),
-    )
+    hashed = players.hash_token(token)
+    tx.execute("DELETE FROM admin_tokens WHERE holder = ? OR token_hash = ?", holder, hashed)
+    tx.execute("INSERT INTO admin_tokens VALUES (?, ?)", holder, hashed)
 
 
 @query(m.GetConnections)

@@ -1,0 +1,68 @@
+"""A throw-away PostgreSQL on loopback."""
+
+import itertools
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def _programs():
+    found = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
+    return found and Path(found).resolve().parent
+
+
+def why_unavailable():
+    if find_spec("psycopg") is None:
+        return "psycopg is not installed"
+    return None if _programs() else "PostgreSQL's initdb was not found"
+
+
+class Postgres:
+    """Use it in a `with`. PostgreSQL will not run as root, so root runs it as `postgres`."""
+
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="sttt-postgres-"))
+        self._user = "postgres" if os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self.folder, self._user)
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self._numbers = itertools.count()
+        self._run("initdb", "--auth=trust", "--username=sttt", "--no-sync", "--encoding=UTF8")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self._run("pg_ctl", "stop", "--mode=immediate", check=False)
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder}"
+        self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "-o", options)
+
+    def stop(self, mode="immediate"):
+        self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
+
+    def new_database(self):
+        """The URL of an empty database."""
+        import psycopg
+
+        name, base = f"test{next(self._numbers)}", f"postgresql://sttt@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{base}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{base}/{name}"
+
+    def _run(self, program, *arguments, check=True):
+        subprocess.run(
+            [_programs() / program, "--pgdata", self.folder / "data", *arguments],
+            user=self._user,
+            cwd=self.folder,
+            check=check,
+            stdout=subprocess.DEVNULL,
+        )
