@@ -1,0 +1,59 @@
+"""The COMMAND of a bot: split as a shell would, and run without one."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from sttt_protocol.errors import quote
+
+from .failures import StartFailure
+
+_SHELL_SYNTAX = re.compile(r"&&?|\|\|?|;|\d?(?:<|>>?)\S*")
+_INTERPRETER = re.compile(r"(python|pypy|node|java|ruby|perl|php|lua|mono|dotnet|bash|sh)[\d.]*")
+_SHELL_ADVICE = "it is not run by a shell, so write it as sh -c '...'"
+
+
+def split_command(command: str) -> list[str]:
+    """The words of a command whose program exists. Raises StartFailure."""
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise StartFailure(f"cannot read the command {quote(command, 200)}: {error}") from None
+    if not words:
+        raise StartFailure("the command is missing after the colon, as in uabc:./my-bot")
+    if "=" in words[0] or words[0] == "cd" or any(map(_SHELL_SYNTAX.fullmatch, words)):
+        raise StartFailure(f"cannot start {quote(command, 200)}: {_SHELL_ADVICE}")
+    words = [str(Path.home()) + word[1:] if word.startswith("~/") else word for word in words]
+    if not shutil.which(words[0]):
+        raise StartFailure(f"cannot start {quote(words[0], 200)}: {_why_not(words[0])}")
+    return words
+
+
+def command_name(words: list[str]) -> str:
+    """A short name for tables: `python3 -u bots/alpha.py` is `alpha`."""
+    program = Path(words[0])
+    if _INTERPRETER.fullmatch(program.name) and not {"-c", "-e"} & set(words):
+        program = next((Path(word) for word in words[1:] if not word.startswith("-")), program)
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", program.stem)[:28] or "bot"
+
+
+def blames_missing_file(words: list[str], stderr: str) -> bool:
+    """Whether a program's last words are about a file on its command line that is not there."""
+    files = [word for word in words[1:] if re.fullmatch(r"[^-\s].*\.[A-Za-z]\w{0,3}", word)]
+    return any(Path(word).name in stderr and not _exists(word) for word in files)
+
+
+def _why_not(program: str) -> str:
+    if not _exists(program):
+        return "no such command or file"
+    if shutil.which(f"./{program}"):
+        return f"write ./{program} for a program in this folder"
+    return "it is not executable; use chmod +x, or put its interpreter first"
+
+
+def _exists(word: str) -> bool:
+    try:
+        return Path(word).exists()
+    except OSError:  # too long to be a file's name
+        return False

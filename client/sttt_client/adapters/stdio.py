@@ -1,0 +1,131 @@
+"""A bot that plays in one of the contests' dialects on its stdin and stdout."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import trio
+
+from sttt_protocol.rules import other
+
+from ..players.base import BotFailure, GameEnd, GameStart, Player, Seat, Turn
+from ..tasks import background_tasks
+from . import CLOCK_PRESETS
+from .command import command_name, split_command
+from .dialects import Dialect
+from .failures import StartFailure, UnreadableMove
+from .process import BotProcess
+
+_START_UP_SECONDS = 2
+_GOODBYE_SECONDS = 0.5
+
+
+class StdioPlayer(Player):
+    def __init__(self, dialect: type[Dialect], command: str, *, trace: bool = False) -> None:
+        self.dialect = dialect
+        self.words = split_command(command)
+        self.trace = trace
+        self.name = command_name(self.words)
+        self.written_for_rules = dialect.rules
+        self.written_for_clock = CLOCK_PRESETS[dialect.kind]
+        self.takes_openings = dialect.takes_openings
+
+    @asynccontextmanager
+    async def seat(self, seed: int | None = None) -> AsyncIterator[Seat]:
+        async with background_tasks() as tasks:
+            seat = _StdioSeat(self, tasks, seed)
+            try:
+                yield seat
+                await seat.say_goodbye()
+            finally:
+                await seat.end_process()
+
+
+class _StdioSeat(Seat):
+    _process: BotProcess  # kept after its end, as evidence
+    _dialect: Dialect
+
+    def __init__(self, player: StdioPlayer, tasks: trio.Nursery, seed: int | None) -> None:
+        self._player = player
+        self._tasks = tasks
+        self._seed = seed
+        self._running = self._playing = self._has_answered = self._faulty = False
+        self._lead = 0
+        self._asked_ply: int | None = None
+        self._answer: int | None = None
+        self._line = ""
+
+    async def prepare(self) -> None:
+        if self._running and self._process.exited.is_set():
+            await self.end_process()
+        if not self._running:
+            trace_as = self._player.name if self._player.trace else None
+            self._process = await BotProcess.start(
+                self._tasks, self._player.words, trace_as=trace_as
+            )
+            self._running, self._faulty, self._lead = True, False, 0
+
+    async def game_started(self, start: GameStart) -> None:
+        self._dialect = self._player.dialect(start, self._seed)
+        self._asked_ply, self._line, self._playing = None, "", True
+        if len(start.moves) > (start.side == "o") and not self._dialect.takes_openings:
+            raise BotFailure(
+                f"a {self._dialect.kind} bot follows a game from its first move, "
+                f"so it cannot take one up at ply {len(start.moves)}"
+            )
+        is_new = not self._process.input
+        if not is_new:
+            self._process.skip_output()
+        if greeting := self._dialect.greeting():
+            self._process.send(greeting)
+            if is_new:
+                await self._process.wait_until_read(_START_UP_SECONDS)
+
+    async def choose_move(self, turn: Turn) -> int:
+        # A turn comes again after a reconnect, and the bot must not hear of it twice.
+        if turn.ply != self._asked_ply:
+            self._asked_ply, self._answer, self._line = turn.ply, None, ""
+            self._process.send(self._dialect.question(turn))
+        while self._answer is None:
+            try:
+                line = await self._process.read_line()
+                self._answer = self._dialect.read_move(line)
+            except ValueError:
+                self._faulty = True
+                problem = f"its answer is not a move: write {self._dialect.answer_form}"
+                raise self._process.failure(problem, line, UnreadableMove) from None
+            except BotFailure as failure:
+                if not self._has_answered and self._process.never_ran():
+                    problem = f"it could not start: {failure.problem}"
+                    raise self._process.failure(problem, kind=StartFailure) from None
+                raise
+            if self._answer is None:
+                self._process.log(f"{line}\n".encode())
+            else:
+                self._line, self._has_answered = line, True
+        return self._answer
+
+    async def game_over(self, end: GameEnd) -> None:
+        if not (self._running and self._playing):
+            return
+        self._playing = False
+        self._lead += (end.result == end.side) - (end.result == other(end.side))
+        if farewell := self._dialect.farewell(end):
+            self._process.send(farewell)
+        # A late answer must never land in the next game.
+        still_thinks = self._asked_ply is not None and self._answer is None
+        if still_thinks or self._faulty or not self._dialect.plays_many_games:
+            await self.end_process()
+
+    def failure(self, problem: str) -> BotFailure:
+        self._faulty = True
+        return self._process.failure(problem, self._line)
+
+    async def say_goodbye(self) -> None:
+        if self._running and self._process.input and not self._playing:
+            self._process.send(self._dialect.last_words(self._lead))
+            await self._process.end(_GOODBYE_SECONDS)
+
+    async def end_process(self) -> None:
+        if self._running:
+            self._running = False
+            await self._process.end()

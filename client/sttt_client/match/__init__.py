@@ -1,0 +1,1 @@
+"""Local matches between bots, and the statistics that say who is stronger."""
