@@ -1,0 +1,122 @@
+"""The bots of a match. Each runs in a process of its own, to use a core and to be stoppable."""
+
+import json
+import sys
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from random import Random
+from typing import Any
+
+import msgspec
+import trio
+
+from ..adapters import adapter_player
+from ..adapters.failures import UnreadableMove
+from ..adapters.process import BotProcess
+from ..adapters.wire import WirePlayer
+from ..players.base import BotFailure, GameEnd, GameStart, Player, Seat, Turn
+from ..players.resolve import ADAPTER_KINDS, resolve_player
+from ..tasks import background_tasks
+
+_LOAD_SECONDS = 300  # house:strong compiles its search the first time
+
+
+def match_players(bots: Sequence[str], *, trace: bool = False) -> list[Player]:
+    """Starts nothing. A name that is taken gets a number: `alpha`, `alpha-2`."""
+    players = [_player(bot, trace) for bot in bots]
+    wanted = {player.name.lower() for player in players}
+    taken: set[str] = set()
+    for player in players:
+        name, number = player.name, 1
+        while name.lower() in taken or (number > 1 and name.lower() in wanted):
+            number += 1
+            name = f"{player.name}-{number}"
+        player.name = name
+        taken.add(name.lower())
+    return players
+
+
+def _player(bot: str, trace: bool) -> Player:
+    kind, colon, command = bot.partition(":")
+    if colon and kind.lower() == "tcp":
+        return WirePlayer(command, trace=trace)
+    if colon and kind.lower() in ADAPTER_KINDS:
+        return adapter_player(kind.lower(), command, trace=trace)
+    return WorkerPlayer(bot, trace=trace)
+
+
+class WorkerPlayer(Player):
+    """A Python file or a house bot."""
+
+    def __init__(self, bot: str, *, trace: bool = False) -> None:
+        self.name = resolve_player(bot).name
+        self.words = [sys.executable, "-P", "-m", f"{__package__}.worker", bot]
+        self.trace = trace
+
+    @asynccontextmanager
+    async def seat(self, seed: int | None = None) -> AsyncIterator[Seat]:
+        async with background_tasks() as tasks:
+            seat = _WorkerSeat(self, tasks, seed)
+            try:
+                yield seat
+            finally:
+                await seat.end_process()
+
+
+class _WorkerSeat(Seat):
+    _process: BotProcess
+
+    def __init__(self, player: WorkerPlayer, tasks: trio.Nursery, seed: int | None) -> None:
+        self._player = player
+        self._tasks = tasks
+        self._seed = seed
+        self._running = self._thinking = False
+        self._answer = ""
+
+    async def prepare(self) -> None:
+        if self._running and self._process.exited.is_set():
+            await self.end_process()
+        if not self._running:
+            trace_as = self._player.name if self._player.trace else None
+            self._process = await BotProcess.start(
+                self._tasks, self._player.words, trace_as=trace_as
+            )
+            self._running = True
+
+    async def game_started(self, start: GameStart) -> None:
+        self._process.input.clear()
+        seed = None if self._seed is None else Random(f"{self._seed}/{start.game}").getrandbits(31)
+        with trio.move_on_after(_LOAD_SECONDS):
+            await self._ask(start=start, seed=seed)
+            return
+        raise self.failure(f"it was still loading after {_LOAD_SECONDS} s")
+
+    async def choose_move(self, turn: Turn) -> int:
+        reply = await self._ask(moves=turn.moves, time_left_ms=turn.time_left_ms)
+        if "returned" in reply:
+            problem = f"it returned {reply['returned']}; a move is one of `turn.legal`"
+            raise self._process.failure(problem, reply["returned"], UnreadableMove)
+        move: int = reply["move"]
+        self._answer = str(move)
+        return move
+
+    async def game_over(self, end: GameEnd) -> None:
+        if self._thinking:
+            await self.end_process()
+
+    def failure(self, problem: str) -> BotFailure:
+        return self._process.failure(problem, self._answer)
+
+    async def end_process(self) -> None:
+        if self._running:
+            self._running = self._thinking = False
+            await self._process.end()
+
+    async def _ask(self, **request: object) -> dict[str, Any]:
+        self._thinking, self._answer = True, ""
+        self._process.send(f"{msgspec.json.encode(request).decode()}\n")
+        reply: dict[str, Any] = json.loads(await self._process.read_line())
+        self._thinking = False
+        if "crash" in reply:
+            raise self.failure(reply["crash"])
+        return reply
