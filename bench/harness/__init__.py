@@ -1,0 +1,1 @@
+"""What the server benchmarks share. They need Linux, for epoll and /proc, and a C compiler."""

@@ -1,0 +1,116 @@
+"""The seeded games, and the load generator in bench/load that plays them."""
+
+import atexit
+import random
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import click
+import msgspec
+
+from sttt_protocol import Position
+
+from . import machine
+from .processes import BENCH, Child, child, need, scratch
+
+SCRIPTS = 1000
+LONGEST_GAME = 81
+
+
+@cache
+def scripts() -> list[list[int]]:
+    """Whole random games under the standard rules, always the same ones."""
+    chance = random.Random(1)
+    games = []
+    for _ in range(SCRIPTS):
+        position, moves = Position(), []
+        while not position.outcome:
+            moves.append(chance.choice(position.legal))
+            position = position.play_unchecked(moves[-1])
+        games.append(moves)
+    return games
+
+
+@cache
+def _generator() -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="sttt-bench-"))
+    atexit.register(shutil.rmtree, folder)
+    sources = map(str, sorted((BENCH / "load").glob("*.c")))
+    if subprocess.call([need("cc"), "-O2", *sources, "-lm", "-o", str(folder / "load")]):
+        raise click.ClickException("the load generator did not compile")
+    return folder / "load"
+
+
+class Tally(msgspec.Struct, frozen=True):
+    """Latency runs from sending a move until the opponent has its turn."""
+
+    seconds: float
+    cpu_seconds: float  # the generator's own
+    moves: int
+    games: int
+    p50_us: float
+    p99_us: float
+    worst_us: float
+
+
+@dataclass(frozen=True)
+class Run:
+    tally: Tally
+    cpu_seconds: list[float]  # for each meter
+
+    @property
+    def us_per_move(self) -> list[float]:
+        return [seconds * 1e6 / self.tally.moves for seconds in self.cpu_seconds]
+
+
+class Load:
+    def __init__(self, generator: Child) -> None:
+        self._generator = generator
+
+    def tally(self) -> Tally:
+        """What happened since the last call."""
+        with suppress(BrokenPipeError):  # reading will tell why
+            self._generator.stdin.write(b"?")
+        return msgspec.json.decode(self._generator.read_line(), type=Tally)
+
+    def measure(self, warm_up: float, seconds: float, *meters: Callable[[], float]) -> Run:
+        """Each meter reads the CPU seconds that something has used so far."""
+        time.sleep(warm_up)
+        self.tally()
+        before = [meter() for meter in meters]
+        time.sleep(seconds)
+        tally = self.tally()
+        spent = [meter() - start for meter, start in zip(meters, before, strict=True)]
+        if not tally.moves:
+            raise click.ClickException(f"no move was played in {seconds} s: measure for longer")
+        return Run(tally, spent)
+
+
+@contextmanager
+def playing(
+    ports: Sequence[int],
+    connections: int,
+    *,
+    games_each: int = 1,
+    dialect: str = "ours",
+    rooms: bool = False,
+    plies: int = LONGEST_GAME,
+    pin: bool = True,
+) -> Iterator[Load]:
+    """Connections take `ports` in turn. A game that reaches `plies` is resigned."""
+    with scratch() as folder:
+        cut = (bytes(moves[:plies]) for moves in scripts())
+        path = folder / "scripts"
+        path.write_bytes(b"".join(bytes([len(game)]) + game.ljust(LONGEST_GAME) for game in cut))
+        pairing = "rooms" if rooms else "lobby"
+        command = [_generator(), dialect, path, connections, games_each, pairing, *ports]
+        with child(command, machine.split_cores(pin)[1]) as generator:
+            generator.read_line()
+            yield Load(generator)

@@ -1,0 +1,137 @@
+"""The servers under test, each a fresh process on a free loopback port."""
+
+import os
+import select
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import click
+
+from . import machine
+
+BENCH = Path(__file__).parent.parent
+PATIENCE_SECONDS = 120
+STTT = [sys.executable, str(Path(sys.executable).with_name("sttt"))]
+
+
+@dataclass(frozen=True)
+class Server:
+    pid: int
+    port: int
+    start_seconds: float
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="sttt-bench-") as folder:
+        yield Path(folder)
+
+
+def need(program: str) -> str:
+    if path := shutil.which(program):
+        return path
+    raise click.ClickException(f"this benchmark needs `{program}`, which is not on the PATH")
+
+
+class Child:
+    """A process that stops when its stdin closes, so that it cannot outlive the benchmark."""
+
+    def __init__(self, command: Sequence[object], cores: set[int], errors: IO[bytes]) -> None:
+        self._command = [str(word) for word in command]
+        self._errors = errors
+        process = self.process = subprocess.Popen(
+            [need(self._command[0]), *self._command[1:]],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env={k: v for k, v in os.environ.items() if not k.startswith("STTT_")},
+            preexec_fn=lambda: os.sched_setaffinity(0, cores),
+        )
+        assert process.stdin and process.stdout
+        self.stdin, self._stdout = process.stdin, process.stdout
+
+    def read_line(self) -> str:
+        ready, _, _ = select.select([self._stdout], [], [], PATIENCE_SECONDS)
+        if ready and (line := self._stdout.readline()):
+            return line.decode()
+        raise self.failure("stopped" if ready else "does not answer")
+
+    def failure(self, what: str) -> click.ClickException:
+        self._errors.seek(0)
+        said = self._errors.read()[-2000:].decode(errors="replace")
+        return click.ClickException(f"{' '.join(self._command[:3])} {what}:\n{said}")
+
+    def stop(self) -> None:
+        self.stdin.close()
+        try:
+            self.process.wait(30)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+        self._stdout.close()
+
+
+@contextmanager
+def child(command: Sequence[object], cores: set[int]) -> Iterator[Child]:
+    with tempfile.TemporaryFile("a+b") as errors:
+        started = Child(command, cores, errors)
+        try:
+            yield started
+        finally:
+            started.stop()
+
+
+@contextmanager
+def _serving(command: Sequence[object], pin: bool, wrap: Sequence[str] = ()) -> Iterator[Server]:
+    began = time.perf_counter()
+    with child([*wrap, *command], machine.split_cores(pin)[0]) as server:
+        while not (line := server.read_line()).startswith("listening on "):
+            pass
+        pid = server.process.pid
+        while wrap and (below := machine.children(pid)):
+            pid = below[0]
+        try:
+            yield Server(pid, int(line.rpartition(":")[2]), time.perf_counter() - began)
+        except (click.ClickException, OSError):
+            click.echo(server.failure("had logged").message, err=True)
+            raise
+
+
+@contextmanager
+def ours(
+    *flags: str, data: Path | None = None, pin: bool = True, wrap: Sequence[str] = ()
+) -> Iterator[Server]:
+    """`sttt serve` with its defaults."""
+    with scratch() as folder:
+        command = [sys.executable, "-m", "sttt_server", "--data", data or folder, *flags]
+        command += ["--port", "0", "--web-port", "0", "--exit-with-stdin"]
+        with _serving(command, pin, wrap) as server:
+            yield server
+
+
+@contextmanager
+def relay(*, pin: bool = True) -> Iterator[Server]:
+    with _serving([sys.executable, "-P", BENCH / "harness/relay.py"], pin) as server:
+        yield server
+
+
+@contextmanager
+def colyseus(*, pin: bool = True) -> Iterator[Server]:
+    folder = BENCH / "colyseus"
+    if not (folder / "node_modules/.package-lock.json").exists():
+        quietly = ["--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund"]
+        if subprocess.call([need("npm"), "install", *quietly], cwd=folder, stdout=sys.stderr):
+            raise click.ClickException("npm could not install Colyseus")
+    with _serving(
+        ["env", "NODE_ENV=production", need("node"), folder / "server.js"], pin
+    ) as server:
+        yield server

@@ -1,0 +1,63 @@
+/* A load generator on epoll: it plays scripted games as fast as a server answers. */
+#define _GNU_SOURCE
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* main.c */
+typedef struct {
+    int connections, games_each;
+    bool rooms; /* pair neighbours in rooms, and not anybody in the open lobby */
+} Options;
+extern Options options;
+_Noreturn void fail(const char *format, ...);
+
+/* pack.c: the little msgpack that is needed */
+typedef struct { const uint8_t *at, *end; } Span;
+typedef struct { Span type, text; long game, ply; bool opens; } Message;
+typedef struct { uint8_t bytes[128]; size_t size; } Packed;
+bool is(Span span, const char *text);
+Span read_string(Span *from);
+Message read_message(Span from);
+void pack_byte(Packed *to, int byte); /* also any number below 128 */
+void pack_map(Packed *to, int pairs);
+void pack_string(Packed *to, const char *text);
+void pack_decimal(Packed *to, long number);
+
+/* connection.c */
+typedef struct { uint8_t *bytes; size_t size, room; } Buffer;
+typedef struct {
+    int index, port, socket, phase;
+    bool greeted, opens, redial;
+    Buffer in, out;
+} Connection;
+extern int poller, greeted;
+void dial(Connection *connection);
+void greet(Connection *connection);
+void put(Connection *connection, const void *bytes, size_t size);
+void flush(Connection *connection);
+void receive(Connection *connection);
+void put_frame(Connection *connection, const Packed *body);
+size_t take_frame(Span from, Message *message);
+
+/* games.c */
+typedef struct { long id; const uint8_t *moves; int length, played; double sent_at; } Game;
+void read_scripts(const char *path);
+Game *game_by_id(long id);
+void turn_arrived(Game *game, long ply);
+int next_move(Game *game);
+void put_move(Connection *connection, Game *game);
+void game_ended(Game *game);
+void report(void);
+
+/* One for each server. `take` handles one whole unit of input and returns its size, or else 0. */
+typedef struct {
+    const char *name;
+    void (*connected)(Connection *);
+    void (*begin)(Connection *); /* when all have been greeted */
+    size_t (*take)(Connection *, Span);
+} Dialect;
+extern const Dialect *dialect, OURS, RELAY, COLYSEUS;

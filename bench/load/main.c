@@ -1,0 +1,62 @@
+/* load DIALECT SCRIPTS CONNECTIONS GAMES_EACH lobby|rooms PORT...
+
+   Connections take the loopback ports in turn. It prints "ready" when all are in, then one line
+   of JSON for each byte on stdin, and it stops when stdin ends. */
+#include "load.h"
+
+#include <stdarg.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+enum { FIRST_PORT = 6, DIALS_AT_ONCE = 100, EVENTS = 256 };
+
+Options options;
+const Dialect *dialect;
+
+_Noreturn void fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("load: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    exit(1);
+}
+
+static void serve_events(void) {
+    struct epoll_event events[EVENTS];
+    int count = epoll_wait(poller, events, EVENTS, -1);
+    for (int i = 0; i < count; i++) {
+        char byte;
+        if (events[i].data.ptr) receive(events[i].data.ptr);
+        else if (read(STDIN_FILENO, &byte, 1) == 1) report();
+        else exit(0);
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc <= FIRST_PORT) fail("too few arguments");
+    const Dialect *dialects[] = {&OURS, &RELAY, &COLYSEUS};
+    for (size_t i = 0; i < sizeof dialects / sizeof *dialects; i++)
+        if (!strcmp(argv[1], dialects[i]->name)) dialect = dialects[i];
+    if (!dialect) fail("unknown dialect %s", argv[1]);
+    read_scripts(argv[2]);
+    options = (Options){atoi(argv[3]), atoi(argv[4]), !strcmp(argv[5], "rooms")};
+
+    poller = epoll_create1(0);
+    epoll_ctl(poller, EPOLL_CTL_ADD, STDIN_FILENO, &(struct epoll_event){.events = EPOLLIN});
+    Connection *all = calloc(options.connections, sizeof *all);
+    for (int i = 0; i < options.connections; i++) {
+        while (i - greeted >= DIALS_AT_ONCE) serve_events();
+        all[i].index = i;
+        all[i].port = atoi(argv[FIRST_PORT + i % (argc - FIRST_PORT)]);
+        dial(&all[i]);
+    }
+    while (greeted < options.connections) serve_events();
+    for (int i = 0; dialect->begin && i < options.connections; i++) {
+        dialect->begin(&all[i]);
+        flush(&all[i]);
+    }
+    puts("ready");
+    fflush(stdout);
+    for (;;) serve_events();
+}

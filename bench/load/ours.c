@@ -1,0 +1,52 @@
+/* The real protocol: hello, seek on the default clock, play, and seek again. */
+#include "load.h"
+
+static void hello(Connection *connection) {
+    Packed body = {0};
+    pack_map(&body, 2);
+    pack_string(&body, "type"), pack_string(&body, "hello");
+    pack_string(&body, "versions"), pack_byte(&body, 0x91 /* a list of one */), pack_byte(&body, 1);
+    put_frame(connection, &body);
+}
+
+static void seek(Connection *connection) {
+    Packed body = {0};
+    pack_map(&body, 1 + options.rooms);
+    pack_string(&body, "type"), pack_string(&body, "seek");
+    if (options.rooms) pack_string(&body, "room"), pack_decimal(&body, connection->index / 2);
+    put_frame(connection, &body);
+}
+
+static void resign(Connection *connection, Game *game) {
+    Packed body = {0};
+    pack_map(&body, 2);
+    pack_string(&body, "type"), pack_string(&body, "resign");
+    pack_string(&body, "game"), pack_decimal(&body, game->id);
+    put_frame(connection, &body);
+}
+
+static void begin(Connection *connection) {
+    for (int i = 0; i < options.games_each; i++) seek(connection);
+}
+
+static size_t take(Connection *connection, Span from) {
+    Message message;
+    size_t size = take_frame(from, &message);
+    if (!size) return 0;
+    if (is(message.type, "your_turn")) {
+        Game *game = game_by_id(message.game);
+        turn_arrived(game, message.ply);
+        if (game->played < game->length) put_move(connection, game);
+        else resign(connection, game);
+    } else if (is(message.type, "game_over")) {
+        game_ended(game_by_id(message.game));
+        seek(connection);
+    } else if (is(message.type, "welcome")) {
+        greet(connection);
+    } else if (is(message.type, "error")) {
+        fail("the server said: %.*s", (int)(message.text.end - message.text.at), message.text.at);
+    }
+    return size;
+}
+
+const Dialect OURS = {"ours", hello, begin, take};
