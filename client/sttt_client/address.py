@@ -42,6 +42,7 @@ class Server:
     addresses: tuple[Address, ...]
     tls_ca: Path | None = None
     trace: bool = False
+    keeps_tokens: bool = True  # false for a throw-away server, whose tokens are not worth saving
 
     @classmethod
     def parse(

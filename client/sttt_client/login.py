@@ -47,7 +47,7 @@ async def sign_in(
                     raise Refused(error.code, _name_taken(name, bool(saved)), True) from None
                 if error.code != "bad_token" or candidate not in saved:
                     raise
-        if name or token:
+        if (name or token) and server.keeps_tokens:
             welcome = connection.welcome
             try:
                 save_token(server, welcome.name, welcome.token, registered=welcome.registered)
