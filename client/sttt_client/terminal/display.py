@@ -1,17 +1,21 @@
 """Puts a page on the whole terminal, and gives the terminal back however that ends."""
 
+import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Protocol
 
 import trio
 import urwid
 from urwid.display.raw import Screen
 
+from ..tasks import background_tasks
 from .sheet import Sheet
 
 _FRAME_SECONDS = 0.1  # a clock shows tenths
+_HELD_CHARACTERS = 20_000
 _WHEEL = {4: "wheel up", 5: "wheel down"}
 _TO_ASCII = str.maketrans("╭╮╰╯┼─│┏┓┗┛━┃╌╎╔╗╚╝═║▀▄█·■□…←→", '+++++-|######.:******".#.#-~<>')
 
@@ -100,8 +104,27 @@ async def show(page: Page, done: Callable[[], bool]) -> None:
             await trio.sleep(_FRAME_SECONDS)
         scope.cancel()
 
-    with loop.start():
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(tick, nursery.cancel_scope)
+    with _held_back_output(), loop.start():
+        async with background_tasks() as tasks:
+            tasks.start_soon(tick, tasks.cancel_scope)
             await events.run_async()
-            nursery.cancel_scope.cancel()
+
+
+@contextmanager
+def _held_back_output() -> Iterator[None]:
+    """What a bot prints would spoil the screen, so the end of it is shown afterwards."""
+    held = _Tail()
+    try:
+        with redirect_stdout(held), redirect_stderr(held if sys.stderr.isatty() else sys.stderr):
+            yield
+    finally:
+        with suppress(OSError):  # the terminal may be gone
+            sys.stderr.write(held.text)
+
+
+class _Tail(io.StringIO):
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-_HELD_CHARACTERS:]
+        return len(text)

@@ -1,7 +1,7 @@
 """Lays out a screen: the board, a panel beside it, and a line of buttons below."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sttt_protocol import Position, Rules, Side, format_move
@@ -40,8 +40,10 @@ def draw_scene(
     *,
     cursor: int | None = None,
     note: str = "",
+    aside: Callable[[int, int], Sheet] | None = None,
 ) -> Sheet:
-    """`status` stands in the panel, and `note` beneath the board."""
+    """`status` stands in the panel, and `note` beneath the board. `aside` draws a box of a
+    given size, to stand in place of the list of moves."""
     sheet = Sheet(width, height)
     scale = largest_scale(width - _GAP - _NARROWEST_PANEL, height - 2)
     if scale is None:
@@ -63,7 +65,8 @@ def draw_scene(
     else:
         board = draw_board(Position(), scale, live=False)
     sheet.paste(left, top, board)
-    sheet.paste(left + scale.width + _GAP, top, _panel(panel_width, scale.height, game, status))
+    panel = _panel(panel_width, scale.height, game, status, aside)
+    sheet.paste(left + scale.width + _GAP, top, panel)
     sheet.write(left + 3, top + scale.height, shorten(note, width - left - 3), "note")
     draw_buttons(sheet, left + 2, top + scale.height + 1, buttons)
     return sheet
@@ -102,7 +105,13 @@ def draw_help(sheet: Sheet, rules: Rules, controls: str) -> None:
     draw_dialog(sheet, f"The {rules} rules", paragraphs, [Button("esc", "close")])
 
 
-def _panel(width: int, height: int, game: Game | None, status: Span) -> Sheet:
+def _panel(
+    width: int,
+    height: int,
+    game: Game | None,
+    status: Span,
+    aside: Callable[[int, int], Sheet] | None,
+) -> Sheet:
     sheet = Sheet(width, height)
     y = 3
     if game is None:
@@ -119,7 +128,9 @@ def _panel(width: int, height: int, game: Game | None, status: Span) -> Sheet:
     for index, line in enumerate(lines):
         sheet.write(1, y + index, line, style)
     y += max(3, len(lines) + 1)
-    if game and height - y >= 3:
+    if aside and height - y >= 3:
+        sheet.paste(0, y, aside(width, height - y))
+    elif game and height - y >= 3:
         sheet.paste(0, y, _move_list(width, height - y, game))
     return sheet
 

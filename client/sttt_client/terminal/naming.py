@@ -1,0 +1,65 @@
+"""A name for a person who gave none. It is the same each time, so their games can be resumed."""
+
+import fcntl
+import getpass
+import re
+import socket
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+
+from ..address import Server
+from ..errors import Refused
+from ..session import Session, open_session
+from ..tokens import home, saved_tokens
+
+_SPARE_NAMES = 8
+
+
+@asynccontextmanager
+async def open_session_unnamed(server: Server) -> AsyncIterator[Session]:
+    """Signs in under the login name, or a numbered one if somebody else or another window has
+    it: the same name in two windows would make the second throw the first out."""
+    async with AsyncExitStack() as stack:
+        for name in sorted(_names(), key=lambda name: not saved_tokens(server, name)):
+            with ExitStack() as claim:
+                if server.keeps_tokens and not _claim(claim, name):
+                    continue
+                try:
+                    session = await stack.enter_async_context(
+                        open_session(server, name=name, human=True)
+                    )
+                except Refused as error:
+                    if error.code != "name_taken":
+                        raise
+                    continue
+                stack.push(claim.pop_all())
+                break
+        else:
+            session = await stack.enter_async_context(open_session(server, human=True))
+        yield session
+
+
+def _names() -> list[str]:
+    try:
+        login = re.sub(r"[^A-Za-z0-9_.-]", "", getpass.getuser())[:20] or "player"
+    except (KeyError, OSError):
+        login = "player"
+    # A class may share one login name; this keeps them from trying the same spares.
+    first = zlib.crc32(ascii((socket.gethostname(), home())).encode()) % 9000 + 100
+    return [login, *(f"{login}-{first + number}" for number in range(_SPARE_NAMES))]
+
+
+def _claim(stack: ExitStack, name: str) -> bool:
+    """Whether no other window uses this name. The claim lasts until `stack` closes."""
+    folder = home() / "playing"
+    try:
+        home().mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+        file = stack.enter_context((folder / f"{name}.lock").open("w"))
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    except OSError:
+        pass  # then no token can be saved there either, and nobody can be thrown out
+    return True

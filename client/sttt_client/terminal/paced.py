@@ -1,0 +1,53 @@
+"""Slows a bot down, so that a person can follow its moves."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from math import inf
+
+import trio
+
+from ..players.base import BotFailure, GameEnd, GameStart, Player, Seat, Turn
+
+_MOST_OF_THE_CLOCK = 0.02
+
+
+class Paced(Player):
+    """Each move takes at least `seconds`, while the clock can spare that and `until` lies ahead."""
+
+    def __init__(self, player: Player, seconds: float, until: float = inf) -> None:
+        self.name = player.name
+        self.written_for_rules = player.written_for_rules
+        self._player = player
+        self._seconds = seconds
+        self._until = until
+
+    @asynccontextmanager
+    async def seat(self, seed: int | None = None) -> AsyncIterator[Seat]:
+        async with self._player.seat(seed) as seat:
+            yield _PacedSeat(seat, self._seconds, self._until)
+
+
+class _PacedSeat(Seat):
+    def __init__(self, seat: Seat, seconds: float, until: float) -> None:
+        self._seat = seat
+        self._seconds = seconds
+        self._until = until
+
+    async def prepare(self) -> None:
+        await self._seat.prepare()
+
+    async def game_started(self, start: GameStart) -> None:
+        await self._seat.game_started(start)
+
+    async def choose_move(self, turn: Turn) -> int:
+        pause = min(self._seconds, turn.time_left_ms / 1000 * _MOST_OF_THE_CLOCK)
+        earliest = min(trio.current_time() + pause, self._until)
+        move = await self._seat.choose_move(turn)
+        await trio.sleep_until(earliest)
+        return move
+
+    async def game_over(self, end: GameEnd) -> None:
+        await self._seat.game_over(end)
+
+    def failure(self, problem: str) -> BotFailure:
+        return self._seat.failure(problem)

@@ -1,0 +1,151 @@
+"""Playing line by line: for a script on a pipe, or a person with a screen reader."""
+
+import os
+import sys
+from collections.abc import AsyncIterator, Callable
+
+import trio
+
+from sttt_protocol import NotationError, format_move, parse_move
+from sttt_protocol import messages as m
+
+from ..errors import ClientError
+from . import plain
+from .desk import Desk
+from .game import Game
+from .words import clock_face, describe_result, rules_help, where_to_play
+
+_COMMANDS = "Type a move such as e5, or: resign, draw, abort, accept, decline, board, help, quit."
+_ACTIONS: dict[str, type[m.Resign | m.Abort | m.OfferDraw]] = {
+    "resign": m.Resign,
+    "abort": m.Abort,
+    "draw": m.OfferDraw,
+}
+_ANSWERS = {"accept": True, "yes": True, "y": True, "decline": False, "no": False, "n": False}
+_LONGEST_LINE = 4096
+
+
+class PlayLines:
+    """A script's lines wait until they can be used, and it plays one game, or one tournament."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._scripted = not (sys.stdin and sys.stdin.isatty())
+        self._changed = trio.Event()
+        self._ended = trio.CancelScope()
+        self._told: dict[str, object] = {}
+        desk.tell = plain.say
+
+    def refresh(self) -> None:
+        """Says what is new. Call it after each event."""
+        desk, game = self._desk, self._desk.game
+        if self._is_new("dropped", desk.dropped) and desk.dropped:
+            plain.say("The connection is lost. Reconnecting.")
+        waiting = desk.online and desk.finding and not desk.playing
+        if self._is_new("waiting", waiting) and waiting and not desk.tournament_over:
+            plain.say(desk.wish.describe(desk.name))
+        if game:
+            self._report(game)
+        if self._is_new("question", desk.question) and desk.question:
+            plain.say(f"{desk.question} Type accept or decline.")
+        if desk.online and not desk.finding and not desk.playing:
+            if game is None:
+                raise ClientError("the challenge was not accepted")
+            if self._scripted:
+                self._ended.cancel()
+        if desk.tournament_over:
+            self._ended.cancel()
+        self._changed.set()
+
+    async def run(self) -> None:
+        desk = self._desk
+        with self._ended:
+            async for line in _input_lines():
+                await self._wait_until(lambda: desk.online and not desk.busy)
+                if line in ("quit", "q", "exit"):
+                    return
+                if line:
+                    await self._obey(line)
+            # The input is over; what it has set going may still be seen through.
+            await self._wait_until(
+                lambda: (
+                    desk.may_move
+                    or (desk.online and not desk.playing and not desk.wish.against_bot)
+                )
+            )
+
+    async def _obey(self, line: str) -> None:
+        desk = self._desk
+        if line in ("help", "?"):
+            rules = desk.game.record.rules if desk.game else desk.wish.rules
+            plain.say("\n".join([*rules_help(rules or "standard"), _COMMANDS]))
+        elif line == "rematch":
+            desk.rematch()
+        elif line in _ANSWERS:
+            await self._wait_until(lambda: bool(desk.question) or desk.may_move)
+            if not desk.question:
+                plain.say("There is nothing to answer.")
+            desk.answer(_ANSWERS[line])
+        elif line == "board":
+            await self._wait_until(lambda: desk.game is not None)
+            plain.say(plain.diagram(desk.game.position) if desk.game else "There is no game yet.")
+        elif line in _ACTIONS:
+            await self._wait_until(lambda: desk.online and desk.playing)
+            desk.act(_ACTIONS[line])
+        else:
+            await self._move(line)
+
+    async def _move(self, line: str) -> None:
+        try:
+            move = parse_move(line)
+        except NotationError as error:
+            plain.say(f"{error}. For the commands, type help.")
+            return
+        await self._wait_until(lambda: self._desk.may_move)
+        self._desk.move(move)
+
+    async def _wait_until(self, ready: Callable[[], bool]) -> None:
+        """Only a script waits: a person is told at once why something cannot be done."""
+        while self._scripted and not ready():
+            self._changed = trio.Event()
+            await self._changed.wait()
+
+    def _report(self, game: Game) -> None:
+        if self._is_new("game", game.id):
+            plain.say(f"\n{plain.heading(game.record)}")
+            plain.say(f"You are {str(game.side).upper()}. {_COMMANDS}")
+        if self._is_new("ply", (game.id, game.position.ply)):
+            if game.last_move is not None:
+                plain.say(plain.last_move_line(game))
+            if game.my_turn:
+                left = clock_face(game.time_left_ms(game.position.side) or 0)
+                legal = " ".join(sorted(map(format_move, game.position.legal)))
+                plain.say(f"\n{plain.diagram(game.position)}")
+                plain.say(f"Your move, in {where_to_play(game.position)} ({left} left): {legal}")
+        if self._is_new("result", (game.id, game.record.result)) and game.record.result:
+            plain.say(f"\n{plain.diagram(game.position)}")
+            plain.say(describe_result(game.record, game.side))
+            if not self._scripted and not self._desk.wish.tournament:
+                plain.say("Type rematch or quit.")
+
+    def _is_new(self, topic: str, value: object) -> bool:
+        before, self._told[topic] = self._told.get(topic), value
+        return value != before
+
+
+async def _input_lines() -> AsyncIterator[str]:
+    """In lower case, without comments. Read in a thread, since a file cannot be waited on."""
+    rest = b""
+    while sys.stdin:
+        data = await trio.to_thread.run_sync(
+            os.read, sys.stdin.fileno(), _LONGEST_LINE, abandon_on_cancel=True
+        )
+        *lines, rest = (rest + (data or b"\n")).replace(b"\r", b"\n").split(b"\n")
+        if len(rest) > _LONGEST_LINE:
+            raise ClientError(
+                f"a line of input is over {_LONGEST_LINE} bytes: give one move a line"
+            )
+        for line in lines:
+            yield line.decode("utf-8-sig", "replace").partition("#")[0].strip().lower()
+        if not data:
+            return

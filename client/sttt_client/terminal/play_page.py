@@ -1,0 +1,197 @@
+"""Playing on the full screen."""
+
+import shlex
+from math import dist
+
+from sttt_protocol import Position, format_move, parse_move
+from sttt_protocol import messages as m
+from sttt_protocol.notation import COLUMNS
+from sttt_protocol.rules import row_and_column
+
+from .desk import Desk
+from .game import Game
+from .scene import HELP, QUIT, Button, draw_dialog, draw_help, draw_scene
+from .sheet import Sheet, Span
+from .words import describe_result, where_to_play, why_not
+
+_ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_CONTROLS = (
+    "Click a cell; or go to it with the arrows and Tab, or type its name, such as e5, and press "
+    "Enter. A dashed frame shows where that would send your opponent."
+)
+
+
+class PlayPage:
+    """Letters a to i name columns, so no command uses them."""
+
+    def __init__(self, desk: Desk, *, resumable: bool, hint: str = "") -> None:
+        self.closed = False
+        self._desk = desk
+        self._resumable = resumable
+        self._hint = hint
+        self._note = ""
+        self._dialog: str | None = None  # the key that opened it
+        self._column = ""  # of a move that is half typed
+        self._cursor = 40
+        self._game: Game | None = None
+        self._ply = 0
+        desk.tell = self._tell
+
+    def draw(self, width: int, height: int) -> Sheet:
+        self._follow_game()
+        desk = self._desk
+        cursor = self._cursor if desk.may_move else None
+        note = f"Move: {self._column}_" if self._column else desk.question or self._note
+        status, buttons = self._status(), self._buttons()
+        sheet = draw_scene(width, height, desk.game, status, buttons, cursor=cursor, note=note)
+        if self._dialog == "?":
+            rules = desk.game.record.rules if desk.game else desk.wish.rules
+            draw_help(sheet, rules or "standard", _CONTROLS)
+        elif self._dialog == "r":
+            buttons = [Button("y", "resign"), Button("n", "play on")]
+            draw_dialog(sheet, "Resign?", ["The game will count as a loss."], buttons)
+        elif self._dialog == "q":
+            fate = "This game will end here, and cannot be resumed."
+            if self._resumable:
+                fate = "Your clock runs on. The same command brings you back."
+            draw_dialog(sheet, "Leave?", [fate], [Button("y", "leave"), Button("n", "play on")])
+        return sheet
+
+    def press(self, key: str) -> None:
+        self._follow_game()
+        if self._dialog:
+            self._close_dialog(key)
+            return
+        column, self._column = self._column, ""
+        desk = self._desk
+        if key == "?" or (key in ("q", "r") and desk.playing):
+            self._dialog = key
+        elif key == "q":
+            self.closed = True
+        elif key in ("y", "n"):
+            desk.answer(key == "y")
+        elif desk.game and desk.playing:
+            self._press_in_game(key, column, desk.game)
+        elif Button(key, "rematch") in self._buttons():
+            self._note = ""
+            desk.rematch()
+        elif Button(key, "new game") in self._buttons():
+            self._note = ""
+            desk.find_game()
+
+    def pick(self, move: int) -> None:
+        self._follow_game()
+        if self._dialog == "?":
+            self._dialog = None
+        elif not self._dialog:
+            self._column = self._note = ""
+            self._desk.move(move)
+
+    def _tell(self, news: str) -> None:
+        self._follow_game()
+        self._note = news
+
+    def _press_in_game(self, key: str, column: str, game: Game) -> None:
+        if len(key) == 1 and key in COLUMNS:
+            self._column = key
+        elif column and len(key) == 1 and key in "123456789":
+            self._cursor = parse_move(column + key)
+            problem = why_not(game.position, self._cursor) if game.my_turn else None
+            self._note = problem or f"Move: {format_move(self._cursor)}. Enter plays it."
+        elif key in ("enter", " ") and not column:
+            self.pick(self._cursor)
+        elif key in _ARROWS and game.my_turn:
+            self._cursor, self._note = _step(game.position, self._cursor, *_ARROWS[key]), ""
+        elif key in ("tab", "shift tab") and game.my_turn:
+            boards = game.position.playable_boards
+            way = 1 if key == "tab" else -1
+            board = min(boards, key=lambda b: ((b - self._cursor // 9) * way - 1) % 9)
+            self._cursor, self._note = _nearest(game.position.legal, board * 9 + 4), ""
+        elif key == "o":
+            self._desk.act(m.OfferDraw)
+        elif key == "x" and self._desk.may_abort:
+            self._desk.act(m.Abort)
+
+    def _close_dialog(self, key: str) -> None:
+        dialog, self._dialog = self._dialog, None
+        if dialog == "r" and key == "y":
+            self._desk.act(m.Resign)
+        elif dialog == "q" and key in ("y", "q"):
+            self.closed = True
+
+    def _follow_game(self) -> None:
+        """Puts the cursor on a legal cell at each turn, and clears what has gone stale."""
+        game, before = self._desk.game, self._game
+        if self._dialog in ("q", "r") and (game is not before or not self._desk.playing):
+            self._dialog = None
+        if game is None or (game is before and game.position.ply == self._ply):
+            return
+        self._game, self._ply, self._note = game, game.position.ply, ""
+        if before and before.record.result and game is not before:
+            self._note = f"Last game: {describe_result(before.record, before.side)}"
+        elif game.position.ply < 2:
+            self._note = self._hint
+        if game.my_turn:
+            target = game.position.target
+            self._cursor = _nearest(game.position.legal, 40 if target is None else target * 9 + 4)
+
+    def _status(self) -> Span:
+        desk, game = self._desk, self._desk.game
+        if not desk.online:
+            return (
+                "note",
+                "The connection is lost. Reconnecting…" if desk.dropped else "Connecting…",
+            )
+        if game and game.my_turn:
+            return "playable", f"Your move, in {where_to_play(game.position)}."
+        if game and desk.playing:
+            return "", f"{game.opponent} is thinking…" if game.live else ""
+        parts = [describe_result(game.record, game.side)] if game else []
+        if desk.finding:
+            parts += [desk.wish.describe(desk.name), desk.standing]
+        elif desk.asked:
+            parts.append("You have asked for a rematch.")
+        if game is None and desk.finding:
+            parts.append(self._advice())
+        return "strong" if game else "", "\n\n".join(filter(None, parts))
+
+    def _advice(self) -> str:
+        wish = self._desk.wish
+        if wish.against_bot or wish.tournament or wish.challenge:
+            return ""
+        if wish.room:
+            return f"On this server, they run\nsttt play --room {shlex.quote(wish.room)}"
+        if wish.wait:
+            return f"On this server, a friend runs\nsttt play --challenge {self._desk.name}"
+        return "To play a bot instead, run\nsttt play --against house:easy"
+
+    def _buttons(self) -> list[Button]:
+        desk = self._desk
+        if desk.question:
+            buttons = [Button("y", "accept"), Button("n", "decline")]
+        elif desk.playing:
+            buttons = [Button("enter", "play"), Button("o", "offer draw"), Button("r", "resign")]
+            buttons += [Button("x", "abort")] * desk.may_abort
+        elif desk.finding or desk.asked or not desk.online:
+            buttons = []
+        else:
+            buttons = [Button("r", "rematch")] * (desk.game is not None)
+            buttons += [Button("s", "new game")] * (not desk.wish.against_bot)
+        return [*buttons, HELP, QUIT]
+
+
+def _nearest(moves: list[int], cell: int) -> int:
+    return min(moves, key=lambda move: dist(row_and_column(move), row_and_column(cell)))
+
+
+def _step(position: Position, cursor: int, down: int, across: int) -> int:
+    """The nearest cell that way in a playable board, in a straight line if there is one."""
+    row, column = row_and_column(cursor)
+    ahead, straight = [], []
+    for cell in range(81):
+        rows, columns = row_and_column(cell)[0] - row, row_and_column(cell)[1] - column
+        if cell // 9 in position.playable_boards and rows * down + columns * across > 0:
+            ahead.append(cell)
+            if not rows * across + columns * down:
+                straight.append(cell)
+    return _nearest(straight or ahead or [cursor], cursor)

@@ -1,0 +1,133 @@
+"""Following live games, on the full screen or line by line."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import trio
+
+from sttt_protocol import messages as m
+
+from ..errors import ConnectionLost, Refused
+from ..session import Connected, Disconnected, Session
+from . import plain
+from .game import Game
+from .scene import HELP, QUIT, Button, draw_help, draw_scene
+from .sheet import Sheet
+from .words import describe_result, where_to_play
+
+
+class Spectator:
+    """Watches one game at a time. `listen` must be running."""
+
+    def __init__(self, session: Session) -> None:
+        self.game: Game | None = None
+        self.dropped = False
+        self.on_change: Callable[[Game], None] = lambda game: None
+        self._session = session
+        self._wanted: str | None = None
+        self._done = trio.Event()
+
+    async def listen(self) -> None:
+        async for event in self._session:
+            match event:
+                case Disconnected():
+                    self.dropped = True
+                case Connected():
+                    if self.dropped and self._wanted:
+                        self._session.send(m.Watch(game=self._wanted))
+                    self.dropped = False
+                case m.GameState() if event.game == self._wanted:
+                    self.game = Game.from_state(event)
+                    self.game.side = None
+                    self.on_change(self.game)
+                case m.Error() if self._wanted:
+                    raise Refused(event.code, event.message)
+                case _ if self.game and self.game.apply(event):
+                    self.on_change(self.game)
+                    if self.game.record.result and self.game.id == self._wanted:
+                        self._done.set()
+
+    async def follow(self, game: str) -> None:
+        """Returns when the game ends, or is skipped."""
+        self._wanted, self._done = game, trio.Event()
+        self._session.send(m.Watch(game=game))
+        try:
+            await self._done.wait()
+        finally:
+            self._wanted = None
+        if not (self.game and self.game.record.result):
+            self._session.send(m.Unwatch(game=game))
+
+    def skip(self) -> None:
+        self._done.set()
+
+    async def live_games(self, player: str | None = None) -> list[str]:
+        """Newest first; a player's, or anybody's. Raises Refused for an unknown player."""
+        with suppress(ConnectionLost):
+            if player:
+                found = await self._session.request(m.GetPlayer(name=player), m.Player)
+                return found.live_games[::-1]
+            lobby = await self._session.request(m.GetLobby(), m.Lobby)
+            return [game.game for game in lobby.games]
+        return []
+
+
+class WatchPage:
+    """`waiting` is what to say between games, if another may come."""
+
+    def __init__(self, spectator: Spectator, waiting: str = "", *, may_skip: bool = False) -> None:
+        self.closed = False
+        self.aside: Callable[[int, int], Sheet] | None = None
+        self.note = ""
+        self._spectator = spectator
+        self._waiting = waiting
+        self._may_skip = may_skip
+        self._helping = False
+
+    def draw(self, width: int, height: int) -> Sheet:
+        game = self._spectator.game
+        status, note = ("", self._waiting), self.note
+        if self._spectator.dropped:
+            status = "note", "The connection is lost. Reconnecting…"
+        elif game and game.record.result:
+            status, note = ("strong", describe_result(game.record)), note or self._waiting
+        elif game:
+            mover = game.position.side.upper()
+            status = "", f"{mover} to move, in {where_to_play(game.position)}." * game.live
+        buttons = [*[Button("n", "next game")] * self._may_skip, HELP, QUIT]
+        sheet = draw_scene(width, height, game, status, buttons, note=note, aside=self.aside)
+        if self._helping:
+            draw_help(sheet, game.record.rules if game else "standard", "")
+        return sheet
+
+    def press(self, key: str) -> None:
+        if self._helping or key == "?":
+            self._helping = not self._helping
+        elif key == "n" and self._may_skip:
+            self._spectator.skip()
+        elif key in ("q", "esc"):
+            self.closed = True
+
+    def pick(self, move: int) -> None:
+        self._helping = False
+
+
+class Commentary:
+    """Prints a game as it goes: each move, and the board after each or when a small one closes."""
+
+    def __init__(self, *, every_board: bool) -> None:
+        self._every_board = every_board
+        self._id: str | None = None
+        self._ply = self._closed = 0
+
+    def __call__(self, game: Game) -> None:
+        position = game.position
+        if game.id != self._id:
+            plain.say(f"{plain.heading(game.record)}\n\n{plain.diagram(position)}\n")
+        elif position.ply != self._ply:
+            plain.say(plain.last_move_line(game))
+            if self._every_board or position.closed != self._closed:
+                plain.say(f"\n{plain.diagram(position)}\n")
+        if game.record.result:
+            plain.say(describe_result(game.record))
+        self._id, self._ply, self._closed = game.id, position.ply, position.closed
