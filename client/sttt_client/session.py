@@ -38,6 +38,7 @@ from sttt_protocol.messages import (
     Request,
     Resign,
     Seek,
+    Watch,
     Welcome,
     YourTurn,
 )
@@ -148,6 +149,8 @@ class Session:
             self._last_word[message.game] = replace(message, id=None)
         elif isinstance(message, CancelSeeks):
             self._seek = None
+        elif isinstance(message, Watch):
+            self._finished.pop(message.game, None)  # its end is asked for again
 
     async def _stay_connected(self, login: "_Login", task_status: trio.TaskStatus[None]) -> None:
         failures, started = 0, False
@@ -223,9 +226,7 @@ class Session:
                 if isinstance(said, Move) and said.ply == ply:
                     self._connection.send(said)
                     return False
-            case GameState(side=None):
-                self._finished.pop(event.game, None)
-            case GameState():
+            case GameState(side="x" | "o"):
                 self._enter(event)
             case GameOver(game=game):
                 if game in self._finished:

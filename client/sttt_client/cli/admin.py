@@ -71,7 +71,7 @@ async def _visitors(server: Server) -> list[Visitor]:
             page = await connection.request(messages.GetConnections(after=after), Connections)
             visitors += page.connections
             if not page.more:
-                return visitors
+                return [v for v in visitors if v.name != connection.welcome.name]
 
 
 @admin.command()
