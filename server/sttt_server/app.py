@@ -20,6 +20,7 @@ from sttt_protocol import Refusal
 from sttt_protocol.messages import AdminTokenFile
 from sttt_protocol.proof import admin_proof
 
+from .house import House
 from .link import Link
 from .net.framing import FramingLayer
 from .net.layer import Layer, Stack
@@ -78,11 +79,15 @@ async def _serve(
         node.poller.listen(listener, _stack(settings, tls, partial(FramingLayer, hub=hub)))
         node.poller.listen(web_listener, _stack(settings, tls, partial(WebLayer, hub=hub)))
         nursery.start_soon(_run_tournaments, node)
+        if settings.house:
+            private = _bind("127.0.0.1", 0, "--house")
+            node.poller.listen(private, partial(FramingLayer, hub=hub))
+            nursery.start_soon(House(node, folder, private.getsockname()[1]).run)
         if settings.exit_with_stdin:
             nursery.start_soon(_watch_stdin, node)
         gc.freeze()
         gc.set_threshold(20_000)
-        _announce(settings, host, port, web_listener.getsockname()[1], tls is not None)
+        announce(host, port, web_listener.getsockname()[1], secure=tls is not None)
         log.info("started", data=str(folder), store=store.kind, node=hub.node)
         await node.stopping.wait()
         await node.say_goodbye()
@@ -100,7 +105,7 @@ def _stack(settings: Settings, tls: ssl.SSLContext | None, top: Stack) -> Stack:
     return build
 
 
-def _announce(settings: Settings, host: str, port: int, web_port: int, secure: bool) -> None:
+def announce(host: str, port: int, web_port: int, *, secure: bool) -> None:
     if not secure and not ipaddress.ip_address(host).is_loopback:
         print(
             f"warning: {host} can be reached from other machines and TLS is off, so tokens travel "

@@ -6,6 +6,8 @@ from typing import NamedTuple
 WINDOW = 100.0
 WIDENING_PER_SECOND = 50.0
 REPEAT_PENALTY = 400.0
+# They seek without rest, so the ladder never pairs two of them.
+HOUSE_BOTS = ("house-random", "house-easy", "house-medium", "house-strong")
 
 
 class Seek(NamedTuple):
@@ -22,6 +24,7 @@ class Seek(NamedTuple):
     rating: float
     made_at: int
     last_opponent: int
+    name: str = ""
 
 
 def clash(waiting: Seek, new: Seek) -> str | None:
@@ -60,6 +63,8 @@ def ladder_opponent(seek: Seek, others: Iterable[Seek], now: int, *, alone: bool
         waited_ms = now - min(seek.made_at, other.made_at)
         return alone or distance(seek, other) <= WINDOW + WIDENING_PER_SECOND * waited_ms / 1000
 
+    if seek.name in HOUSE_BOTS:
+        others = (other for other in others if other.name not in HOUSE_BOTS)
     fitting = (
         other
         for other in others

@@ -18,7 +18,8 @@ LADDER_SEEKS = 200  # the longest-waiting ones that are compared at a time
 def _where(db: Database, condition: str, *parameters: object) -> list[Seek]:
     rows = db.rows(
         "SELECT seeks.id, player, seeks.human, rated, rules, clock, side, opponent, rating, "
-        f"made_at, last_opponent FROM seeks JOIN players ON players.id = player WHERE {condition}",
+        "made_at, last_opponent, name FROM seeks JOIN players ON players.id = player "
+        f"WHERE {condition}",
         *parameters,
     )
     return [Seek(*row) for row in rows]
@@ -39,6 +40,7 @@ def _as_seek(tx: Transaction, player: Player, request: m.Seek) -> Seek:
         rating=ratings.current(tx, player.id, rules or "standard").rating if request.rated else 0,
         made_at=tx.now,
         last_opponent=player.last_opponent,
+        name=player.name,
     )
 
 
@@ -61,7 +63,7 @@ def seek(tx: Transaction, caller: Caller, request: m.Seek) -> None:
         tx.execute(
             "INSERT INTO seeks (room, player, human, rated, rules, clock, side, opponent, rating, "
             "made_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(room, *new[1:-1]),
+            *(room, *new[1:-2]),
         )
 
 

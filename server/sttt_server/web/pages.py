@@ -1,0 +1,93 @@
+"""Answers to plain HTTP requests for the page and its files."""
+
+import functools
+import gzip
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import NamedTuple
+from urllib.parse import unquote
+
+SECURITY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",  # a room's link is a secret
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+_MEDIA_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "svg": "image/svg+xml",
+}
+# The addresses at which static/js/main.js has a view.
+_VIEW = re.compile(
+    r"/|/(tournaments|leaderboard|rules|(game|player|room)/[^/]+|tournament/[^/]+(/projector)?)/?"
+)
+
+
+class Answer(NamedTuple):
+    status: HTTPStatus
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class _File(NamedTuple):
+    media_type: str
+    etag: str
+    plain: bytes
+    gzipped: bytes
+
+
+def text_answer(status: HTTPStatus, text: str) -> Answer:
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store"}
+    return Answer(status, headers, f"{text}\n".encode())
+
+
+def page_answer(path: str, *, if_none_match: str, accept_encoding: str) -> Answer:
+    """Paths are only ever looked up in a table, so none can name another file on the disk."""
+    status = HTTPStatus.OK
+    file = load_files().get(path)
+    if file is None:
+        if path.startswith("/static/") or not _is_utf8(path):
+            return text_answer(HTTPStatus.NOT_FOUND, "There is no such file.")
+        file = load_files()["/static/index.html"]
+        status = HTTPStatus.OK if _VIEW.fullmatch(path) else HTTPStatus.NOT_FOUND
+
+    # Browsers ask again each time, so that an upgrade never mixes old and new modules.
+    headers = {"ETag": f"W/{file.etag}", "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+    if status is HTTPStatus.OK and file.etag in if_none_match:
+        return Answer(HTTPStatus.NOT_MODIFIED, headers, b"")
+    headers["Content-Type"] = file.media_type
+    if "gzip" in (coding.strip() for coding in accept_encoding.split(",")):
+        return Answer(status, headers | {"Content-Encoding": "gzip"}, file.gzipped)
+    return Answer(status, headers, file.plain)
+
+
+@functools.cache
+def load_files() -> dict[str, _File]:
+    """The page's files by path. They are read once: serving one never waits for the disk."""
+    return dict(_read_folder(files(__package__) / "static", "/static"))
+
+
+def _read_folder(folder: Traversable, prefix: str) -> Iterator[tuple[str, _File]]:
+    for entry in folder.iterdir():
+        path = f"{prefix}/{entry.name}"
+        if entry.is_dir():
+            yield from _read_folder(entry, path)
+        elif media_type := _MEDIA_TYPES.get(entry.name.rpartition(".")[2]):
+            body = entry.read_bytes()
+            etag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
+            yield path, _File(media_type, etag, body, gzip.compress(body, mtime=0))
+
+
+def _is_utf8(path: str) -> bool:
+    return "\ufffd" not in unquote(path) and not re.search("%(?![0-9A-Fa-f]{2})", path)

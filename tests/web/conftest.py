@@ -1,0 +1,52 @@
+import os
+import shutil
+
+import pytest
+
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+
+
+# Playwright keeps an asyncio loop running in this thread, so it must end with the module.
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        pytest.skip("Chromium is not on PATH")
+    api = pytest.importorskip("playwright.sync_api")
+    api.expect.set_options(timeout=60_000)
+    with api.sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens pages, and fails the test if one logs an error or loads anything from elsewhere."""
+    contexts, problems = [], []
+
+    def open_page(server, path="/", *, beside=None, ignore=None, **options):
+        if not beside:
+            contexts.append(browser.new_context(reduced_motion="reduce", **options))
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.set_default_timeout(60_000)
+
+        def on_console(message):
+            if message.type == "error" and not (ignore and ignore in message.text):
+                problems.append(message.text)
+
+        def on_request(request):
+            if not request.url.removeprefix("blob:").startswith(server.web_url):
+                problems.append(f"a request for {request.url}")
+
+        page.on("console", on_console)
+        page.on("request", on_request)
+        page.on("pageerror", lambda error: problems.append(error.stack))
+        page.goto(server.web_url + path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []

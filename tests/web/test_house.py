@@ -1,0 +1,77 @@
+"""`sttt serve --house`."""
+
+import json
+import os
+import signal
+import subprocess
+
+from tests.support.server import wait_until
+from tests.support.wire import Wire
+
+PATIENCE = 120
+
+
+def started_bots(server):
+    """The latest process of each house bot, from the server's log."""
+    entries = [json.loads(line) for line in server.log.splitlines() if "house_bot_started" in line]
+    return {entry["name"]: entry["pid"] for entry in entries}
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return state.strip()[:1] not in (b"", b"Z")
+
+
+def seekers(client):
+    return {seek["name"] for seek in client.ask("get_lobby")["seeks"]}
+
+
+def test_house_bots_meet_others_on_the_ladder_and_never_each_other(start_server):
+    server = start_server("--house")
+    client = Wire(server.port, PATIENCE).hello("alpha")
+    levels = {"house-random", "house-easy", "house-medium"}
+    wait_until(lambda: levels <= seekers(client), PATIENCE)
+    client.ask("register")
+    client.ask("seek", rated=True)
+    state = client.expect("game_state")
+    assert state["rated"] and (state["x"] + state["o"]).count("house-") == 1
+    assert client.ask("get_lobby")["game_count"] == 1
+    assert client.ask("get_games")["games"] == []
+
+    bots = started_bots(server).values()
+    assert server.kill(signal.SIGTERM) == 0
+    assert not any(map(is_running, bots))
+
+
+def test_a_bot_comes_back_after_its_own_death_and_after_the_servers(start_server):
+    server = start_server("--house")
+    client = Wire(server.port, PATIENCE).hello("alpha")
+    Wire(server.port).hello(admin_token=server.admin_token).ask("set_registration", open=False)
+    wait_until(lambda: "house-easy" in seekers(client), PATIENCE)
+    client.ask("challenge", to="house-easy", side="x", clock={"move_ms": 600_000})
+
+    def move_and_await_the_answer(ply):
+        turn = client.expect("your_turn", ply=ply)
+        client.send("move", game=turn["game"], ply=ply, move=turn["legal"][0])
+        client.expect("moved", ply=ply + 2)
+
+    move_and_await_the_answer(0)
+    os.kill(started_bots(server)["house-easy"], signal.SIGKILL)
+    move_and_await_the_answer(2)
+
+    bots = started_bots(server).values()
+    server.kill()
+    wait_until(lambda: not any(map(is_running, bots)), PATIENCE)
+    server.start()
+    client = Wire(server.port, PATIENCE).hello(token=client.token)
+    move_and_await_the_answer(4)
+
+
+def test_an_account_with_a_house_bots_name_is_left_to_its_owner(start_server):
+    before = start_server()
+    owner = Wire(before.port).hello("House-Easy")
+    owner.ask("register")
+    before.kill()
+    server = start_server("--house", data=before.data)
+    wait_until(lambda: "belongs to another player" in server.log)
+    assert Wire(server.port).hello(token=owner.token).name == "House-Easy"
