@@ -13,7 +13,7 @@ Status = Literal["open", "running", "paused", "finished", "cancelled"]
 Entry = Literal["open", "accounts", "roster"]
 Number = Annotated[int, Meta(ge=1, le=1_000_000)]
 
-MAX_ENTRANTS = 4096
+MAX_ENTRANTS = 4000  # so many lines of standings fit in one frame
 MAX_ROSTER = 1800  # so many of the longest names fit in one frame
 
 

@@ -1,39 +1,47 @@
-"""Tournaments. These hooks are all that the rest of the server calls.
+"""Tournaments. The names here are all that the rest of the server uses.
 
-Also: register routes with `routes.command` and `routes.query`, and append the function that
-scores a finished game to `games.tournament_listeners`.
+No state is kept in memory, so a restart or another node carries on from the rows alone.
 """
 
-from collections.abc import Awaitable, Callable
-from typing import Any, Protocol, TypeVar
-
 from ...store.base import Transaction
+from .. import games
 from ..players import Player
+from . import boards, entries, host, news, rounds, rows, views
+from .rows import HELD_PLAYERS
+from .worker import work
 
-T = TypeVar("T")
-
-# A SELECT of the ids of the players whose names a tournament holds.
-HELD_PLAYERS = "SELECT 0 WHERE 1 = 0"
-
-
-class RunJob(Protocol):
-    def __call__(self, job: Callable[[Transaction], T], /) -> Awaitable[T]: ...
+__all__ = ["HELD_PLAYERS", "host", "player_arrived", "player_banned", "tick", "views", "work"]
 
 
 def player_arrived(tx: Transaction, player: Player) -> None:
     """A returning player said hello. What is posted here follows its games' messages."""
+    news.tell_missed(tx, player)
 
 
 def player_banned(tx: Transaction, player: Player) -> None:
     """Called before the player's remaining live games are forfeited."""
+    entered = "ended = 0 AND id IN (SELECT tournament FROM entrants WHERE player = ?)"
+    for tournament in rows.tournaments(tx, entered, player.id):
+        entrant = rows.entrant(tx, tournament, player.id)
+        if entrant and entrant.status != "disqualified":
+            entries.remove(tx, tournament, entrant, "disqualified", "banned")
 
 
 def tick(tx: Transaction) -> None:
-    """Every node calls this four times a second. Keep it cheap, and write only when needed."""
+    """Every node calls this four times a second. It writes only when something is due."""
+    news.confirm_delivery(tx)
+    for tournament in rows.tournaments(tx, "ended = 0"):
+        if tournament.status == "running":
+            boards.advance_waiting(tx, tournament)
+            rounds.move_on(tx, tournament)
+        elif tournament.status == "open" and (tournament.starts_at or tx.now + 1) <= tx.now:
+            rounds.start(tx, tournament)
 
 
-async def work(run_job: RunJob) -> Any:
-    """A trio task on every node for slow work outside transactions. It is cancelled at the end.
+def _game_ended(tx: Transaction, game: games.Game) -> None:
+    tournament = rows.named(tx, game.tournament or "")
+    boards.score(tx, tournament, game)
+    rounds.move_on(tx, tournament)
 
-    `await run_job(job)` gives a job's result once it has committed, or raises what it raised.
-    """
+
+games.tournament_listeners.append(_game_ended)

@@ -1,0 +1,129 @@
+"""A tournament's course: the start, one round after another, and the end."""
+
+from ...domain import arena, knockout, round_robin, swiss
+from ...domain.standings import Line
+from ...store.base import Database, Transaction
+from .. import ratings
+from . import boards, ledger, news, rows
+from .ledger import Plan
+from .rows import Tournament
+
+# Up to here, the next round is worked out in the transaction that ends the last one.
+SMALL_FIELD = 64
+SMALL_GAMES = 4000
+_HEARTBEAT_MS = 2000
+
+
+def start(tx: Transaction, tournament: Tournament) -> bool:
+    """Seeds the field and begins. False, with nothing changed, if there are not two to play."""
+    entrants = rows.entrants(tx, tournament)
+    seated = sum(one.active for one in entrants)
+    if seated < 2:
+        return False
+    if tournament.entry != "roster":
+        entrants.sort(key=lambda one: -ratings.current(tx, one.player_id, tournament.rules).rating)
+    entrants.sort(key=lambda one: not one.active)
+    tx.execute_many(
+        "UPDATE entrants SET seed = ?, idle_since = ? WHERE tournament = ? AND player = ?",
+        [(seed, tx.now, tournament.id, one.player_id) for seed, one in enumerate(entrants, 1)],
+    )
+    tournament.status, tournament.seated = "running", seated
+    tournament.starts_at, tournament.started_at = None, tx.now
+    match tournament.format:
+        case "arena":
+            tournament.round, tournament.running_at = 1, tx.now
+            tournament.ends_at = tx.now + tournament.duration_ms
+        case "swiss":
+            tournament.rounds = tournament.rounds or swiss.default_rounds(seated)
+        case "knockout":
+            tournament.rounds = knockout.bracket_rounds(seated)
+        case "round-robin":
+            tournament.rounds = round_robin.table_rounds(seated)
+    tournament.save(tx)
+    tournament.note(tx, "start", note=f"{seated} entrants")
+    move_on(tx, tournament)
+    return True
+
+
+def move_on(tx: Transaction, tournament: Tournament) -> None:
+    """Takes the next step if one is due. Calling it again, or too often, does no harm."""
+    if tournament.status != "running" or tx.draining:
+        return
+    if tournament.ends_at:
+        _keep_arena_time(tx, tournament)
+        if tx.now < tournament.ends_at:
+            _pair_arena(tx, tournament)
+    if is_due(tx, tournament) and is_small(tx, tournament):
+        turn_over(tx, tournament, *ledger.think(ledger.read(tx, tournament)))
+
+
+def is_due(db: Database, tournament: Tournament) -> bool:
+    """Whether the round and any break after it, or the arena's time, are over."""
+    return (
+        tournament.status == "running"
+        and db.now >= (tournament.starts_at or tournament.ends_at or 0)
+        and not rows.has_open_pairing(db, tournament)
+    )
+
+
+def is_small(db: Database, tournament: Tournament) -> bool:
+    few_games = tournament.games_done <= SMALL_GAMES
+    return few_games and rows.count_entrants(db, tournament) <= SMALL_FIELD
+
+
+def turn_over(tx: Transaction, tournament: Tournament, lines: list[Line], plan: Plan) -> None:
+    """Ends the tournament, or begins a break, or begins the next round."""
+    if not plan.pairs:
+        tournament.status, tournament.games_total = "finished", tournament.games_done
+        tournament.rounds = tournament.rounds and tournament.round
+        tournament.note(tx, "finish")
+        end(tx, tournament, lines)
+        return
+    if tournament.round and tournament.starts_at is None:
+        news.tell_progress(tx, tournament, lines)
+        if tournament.round_break_ms:
+            tournament.starts_at = tx.now + tournament.round_break_ms
+            tournament.save(tx)
+            return
+    tournament.round, tournament.boards, tournament.starts_at = tournament.round + 1, 0, None
+    tournament.rounds, tournament.games_total = plan.rounds, tournament.games_done + plan.games_left
+    by_seed = {one.seed: one for one in rows.entrants(tx, tournament)}
+    boards.open_boards(tx, tournament, plan.pairs, by_seed)
+
+
+def end(tx: Transaction, tournament: Tournament, lines: list[Line]) -> None:
+    tournament.starts_at = None
+    tournament.save(tx)
+    news.store_places(tx, tournament, lines)
+    news.tell_all_over(tx, tournament)
+
+
+def credit_arena(tournament: Tournament, until: int) -> None:
+    """Gives an arena back the time for which it stood still."""
+    if tournament.ends_at and tournament.running_at < tournament.ends_at:
+        tournament.ends_at += until - tournament.running_at
+    tournament.running_at = until
+
+
+def _keep_arena_time(tx: Transaction, tournament: Tournament) -> None:
+    if tx.up_since > tournament.running_at:
+        credit_arena(tournament, tx.up_since)
+        tournament.save(tx)
+    elif tx.now - tournament.running_at >= _HEARTBEAT_MS:
+        tournament.running_at = tx.now
+        tx.execute("UPDATE tournaments SET running_at = ? WHERE id = ?", tx.now, tournament.id)
+
+
+def _pair_arena(tx: Transaction, tournament: Tournament) -> None:
+    free = "pairing = 0 AND status = 'active' AND session IS NOT NULL AND playing < max_games"
+    found = tx.rows(
+        "SELECT seed, points, ? - idle_since, entrants.last_opponent, entrants.balance "
+        f"FROM entrants JOIN players ON players.id = player WHERE tournament = ? AND {free}",
+        *(tx.now, tournament.id),
+    )
+    if len(found) < 2:
+        return
+    idle = [arena.Idle(*row) for row in found]
+    if pairs := arena.pair_idle(idle, others_playing=rows.has_open_pairing(tx, tournament)):
+        by_seed = {one.seed: one for one in rows.entrants(tx, tournament, free)}
+        boards.open_boards(tx, tournament, pairs, by_seed)
