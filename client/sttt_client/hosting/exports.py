@@ -2,14 +2,20 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from typing import Any
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
 
 import msgspec
 
 from sttt_protocol.messages import Standing, Standings
 
+from .files import BadFile
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_TOKENS_HEADING = "name,token\n"
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -36,3 +42,21 @@ def standings_data(table: Standings) -> dict[str, Any]:
         "standings": msgspec.to_builtins(table.standings),
         "tournament": msgspec.to_builtins(table.info),
     }
+
+
+@contextmanager
+def tokens_file(path: Path) -> Iterator[TextIO]:
+    """A private file to add rows of tokens to. Open it before asking for any: they are told once."""
+    try:
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
+        file = os.fdopen(descriptor, "r+", errors="replace")
+        file.seek(0)
+    except OSError as error:
+        raise BadFile(f"cannot write {path}: {error.strerror or 'not a plain file'}") from None
+    with file:
+        text = file.read()
+        if text and not text.startswith(_TOKENS_HEADING):
+            raise BadFile(f"{path} is not a file of tokens: name another with --tokens")
+        file.write("" if text.endswith("\n") else "\n" if text else _TOKENS_HEADING)
+        file.flush()
+        yield file

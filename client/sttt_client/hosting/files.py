@@ -3,10 +3,12 @@
 import codecs
 from pathlib import Path
 
+from ..errors import ClientError
+
 MAX_BYTES = 2 * 1024 * 1024
 
 
-class BadFile(ValueError):
+class BadFile(ClientError):
     """A host's file cannot be used. The message says where, and what to mend."""
 
 

@@ -19,9 +19,11 @@ from sttt_protocol.messages import (
     TournamentLogEntry,
 )
 
+from ..text import printable
+
 
 def plain(text: str, style: str = "") -> Text:
-    return Text("".join(char if char.isprintable() else "?" for char in text), style)
+    return Text(printable(text), style)
 
 
 def format_points(points: float) -> str:

@@ -1,0 +1,194 @@
+"""The commands of `sttt tournament` that steer one."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import click
+
+from sttt_protocol import messages as m
+
+from ..address import Server
+from ..errors import ClientError
+from ..hosting.fetch import all_pairings
+from .common import NAME, as_host, ask, run, server_options
+from .tournament_setup import NOTE
+
+_NUMBER = click.IntRange(1, 1_000_000)
+_name = click.argument("name", type=NAME)
+_player = click.argument("player", type=NAME)
+_note = click.option("--note", **NOTE, help="The reason, for the record.")
+
+
+@click.command()
+@_name
+@server_options
+def start(server: Server, name: str) -> None:
+    """Start now. From here on, it runs by itself.
+
+    \b
+    Example:
+      sttt tournament start cup
+    """
+    ask(server, m.StartTournament(name), m.Ok)
+    click.echo(f"Started {name}. To follow it: sttt tournament watch {name}")
+
+
+@click.command()
+@_name
+@server_options
+def pause(server: Server, name: str) -> None:
+    """Start no more games for now. Live ones go on, and no wait runs out.
+
+    \b
+    Example:
+      sttt tournament pause cup
+    """
+    ask(server, m.PauseTournament(name), m.Ok)
+    click.echo(f"Paused {name}.")
+
+
+@click.command()
+@_name
+@server_options
+def resume(server: Server, name: str) -> None:
+    """Go on after a pause.
+
+    \b
+    Example:
+      sttt tournament resume cup
+    """
+    ask(server, m.ResumeTournament(name), m.Ok)
+    click.echo(f"Resumed {name}.")
+
+
+@click.command()
+@_name
+@_note
+@server_options
+def cancel(server: Server, name: str, note: str | None) -> None:
+    """End it for good. Live games are void; finished ones are kept.
+
+    \b
+    Example:
+      sttt tournament cancel cup --note "wrong clock"
+    """
+    ask(server, m.CancelTournament(name, note), m.Ok)
+    click.echo(f"Cancelled {name}.")
+
+
+@click.command()
+@_name
+@_player
+@_note
+@server_options
+def add(server: Server, name: str, player: str, note: str | None) -> None:
+    """Enter one player, late or again. A new name gets an account.
+
+    \b
+    Example:
+      sttt tournament add cup team-7
+    """
+    [issued] = ask(server, m.AddEntrant(name, player, note), m.Tokens).tokens
+    click.echo(f"Entered {issued.name}.")
+    if issued.token:
+        click.echo(f"Its token, shown only now: {issued.token}")
+
+
+@click.command()
+@_name
+@_player
+@_note
+@server_options
+def withdraw(server: Server, name: str, player: str, note: str | None) -> None:
+    """Take a player out. It keeps its points and forfeits the rest.
+
+    \b
+    Example:
+      sttt tournament withdraw cup team-7 --note "had to leave"
+    """
+    ask(server, m.WithdrawEntrant(name, player, note), m.Ok)
+    click.echo(f"Withdrew {player}. To undo it: sttt tournament add {name} {player}")
+
+
+@click.command()
+@_name
+@_player
+@_note
+@server_options
+def disqualify(server: Server, name: str, player: str, note: str | None) -> None:
+    """Take a player out and rank it last, even after the end.
+
+    \b
+    Example:
+      sttt tournament disqualify cup team-7 --note "not its own code"
+    """
+    ask(server, m.DisqualifyEntrant(name, player, note), m.Ok)
+    click.echo(f"Disqualified {player}.")
+
+
+@click.command()
+@_name
+@click.option("--game", metavar="ID", help="The game's id, as `pairings` shows it.")
+@click.option(
+    "--at",
+    type=(_NUMBER, _NUMBER, _NUMBER),
+    metavar="ROUND BOARD NUMBER",
+    help="Or its place, since a forfeit has no id.",
+)
+@click.option("--winner", type=NAME, help="Who is to have won it.")
+@click.option("--draw", is_flag=True, help="It is to be a draw.")
+@_note
+@server_options
+def correct(
+    server: Server,
+    name: str,
+    game: str | None,
+    at: tuple[int, int, int] | None,
+    winner: str | None,
+    draw: bool,
+    note: str | None,
+) -> None:
+    """Change what a finished game counts for. Its moves and ratings stay.
+
+    \b
+    Examples:
+      sttt tournament correct cup --game 42 --winner alpha --note "power cut"
+      sttt tournament correct cup --at 3 1 2 --draw
+    """
+    if (game is None) == (at is None):
+        raise click.UsageError("Name the game with either --game or --at.")
+    if (winner is not None) == draw:
+        raise click.UsageError("Give either --winner or --draw.")
+
+    async def send() -> m.PairingGame:
+        async with as_host(server) as connection:
+            pairings = await all_pairings(connection, name, at[0] if at else None)
+            place, found = _find_game(pairings, game, at)
+            request = m.CorrectResult(name, *place, _result(found, winner), note)
+            await connection.request(request, m.Ok)
+            return found
+
+    found = run(send)
+    click.echo(f"{found.x} - {found.o} now counts as {f'won by {winner}' if winner else 'drawn'}.")
+
+
+def _find_game(
+    pairings: Sequence[m.Pairing], game: str | None, at: tuple[int, int, int] | None
+) -> tuple[tuple[int, int, int], m.PairingGame]:
+    for pairing in pairings:
+        for number, found in enumerate(pairing.games, 1):
+            place = pairing.round, pairing.board, number
+            if place == at or (game and found.game == game.removeprefix("#")):
+                return place, found
+    raise ClientError("this tournament has no such game: see `sttt tournament pairings`")
+
+
+def _result(game: m.PairingGame, winner: str | None) -> Literal["x", "o", "draw"]:
+    if winner is None:
+        return "draw"
+    if winner.lower() not in (game.x.lower(), game.o.lower()):
+        raise ClientError(f"that game was between {game.x} and {game.o}, not {winner}")
+    return "x" if winner.lower() == game.x.lower() else "o"
+
+
+COMMANDS = [start, pause, resume, cancel, add, withdraw, disqualify, correct]
