@@ -11,6 +11,7 @@ from .failures import StartFailure
 
 _SHELL_SYNTAX = re.compile(r"&&?|\|\|?|;|\d?(?:<|>>?)\S*")
 _INTERPRETER = re.compile(r"(python|pypy|node|java|ruby|perl|php|lua|mono|dotnet|bash|sh)[\d.]*")
+_SCRIPT = re.compile(r"[^:]+\.(py|[cm]?js|jar|rb|pl|php|lua|exe|dll|sh)")
 _SHELL_ADVICE = "it is not run by a shell, so write it as sh -c '...'"
 
 
@@ -27,21 +28,26 @@ def split_command(command: str) -> list[str]:
     words = [str(Path.home()) + word[1:] if word.startswith("~/") else word for word in words]
     if not shutil.which(words[0]):
         raise StartFailure(f"cannot start {quote(words[0], 200)}: {_why_not(words[0])}")
+    script = _main_word(words)
+    if script != words[0] and _SCRIPT.fullmatch(script) and not _exists(script):
+        raise StartFailure(f"cannot start {quote(script, 200)}: no such file")
     return words
 
 
 def command_name(words: list[str]) -> str:
     """A short name for tables: `python3 -u bots/alpha.py` is `alpha`."""
-    program = Path(words[0])
-    if _INTERPRETER.fullmatch(program.name) and not {"-c", "-e"} & set(words):
-        program = next((Path(word) for word in words[1:] if not word.startswith("-")), program)
-    return re.sub(r"[^A-Za-z0-9_.-]+", "-", program.stem)[:28] or "bot"
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", Path(_main_word(words)).stem)[:28] or "bot"
 
 
-def blames_missing_file(words: list[str], stderr: str) -> bool:
-    """Whether a program's last words are about a file on its command line that is not there."""
-    files = [word for word in words[1:] if re.fullmatch(r"[^-\s].*\.[A-Za-z]\w{0,3}", word)]
-    return any(Path(word).name in stderr and not _exists(word) for word in files)
+def _main_word(words: list[str]) -> str:
+    """The program, or what it runs if it is an interpreter."""
+    if _INTERPRETER.fullmatch(Path(words[0]).name):
+        for word in words[1:]:
+            if word in ("-c", "-e"):  # the code itself follows
+                break
+            if not word.startswith("-"):
+                return word
+    return words[0]
 
 
 def _why_not(program: str) -> str:

@@ -18,7 +18,6 @@ from sttt_protocol.errors import quote
 from ..players.base import BotFailure
 from ..text import printable
 from . import watchdog
-from .command import blames_missing_file
 from .failures import StartFailure, UnreadableMove
 
 MAX_LINE_BYTES = 1024 * 1024
@@ -32,12 +31,9 @@ _CANNOT_RUN = (126, 127)  # a shell's exit codes for a command that it could not
 class BotProcess:
     """Make one with `start`, and always `end` it."""
 
-    def __init__(
-        self, words: list[str], process: trio.Process, pipes: list[int], trace_as: str | None
-    ) -> None:
+    def __init__(self, process: trio.Process, pipes: list[int], trace_as: str | None) -> None:
         self.input = bytearray()
         self.exited = trio.Event()
-        self._words = words
         self._process = process
         self._pipes = pipes  # the ones still open
         self._stdin, self._stdout, self._stderr = pipes
@@ -82,7 +78,7 @@ class BotProcess:
             for descriptor in theirs:
                 os.close(descriptor)
         watchdog.guard(process.pid)
-        bot = cls(words, process, ours, trace_as)
+        bot = cls(process, ours, trace_as)
         tasks.start_soon(bot._drain_stderr)
         tasks.start_soon(bot._notice_exit)
         return bot
@@ -160,11 +156,8 @@ class BotProcess:
         return f"it exited with code {code}"
 
     def never_ran(self) -> bool:
-        """Whether an interpreter or a shell exited because the bot's own file is missing."""
-        log = self.failure("").stderr
-        return self.returncode in _CANNOT_RUN or (
-            bool(self.returncode) and blames_missing_file(self._words, log)
-        )
+        """Whether it is a shell that could not start the bot."""
+        return self.returncode in _CANNOT_RUN
 
     @trio.lowlevel.enable_ki_protection
     async def end(self, grace_seconds: float = 0) -> None:

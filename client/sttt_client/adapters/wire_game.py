@@ -48,7 +48,7 @@ class WireGame:
         raise self._host.failure(process.how_it_ended() if process else "it was ended")
 
     def announce_state(self) -> None:
-        referee, names = self._referee, (self._host.name, self._opponent)
+        referee, names = self._referee, (self._host.hello_name, self._opponent)
         x, o = names if self._side == "x" else reversed(names)
         state = messages.GameState(
             game=self.id,

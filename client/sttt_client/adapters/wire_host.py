@@ -79,7 +79,7 @@ class WireHost:
         write: Writer,
         trace: bool,
     ) -> None:
-        self.name = name
+        self.name = self.hello_name = name
         self.process: BotProcess | None = None
         self.seeks = 0  # those not yet used for a game
         self.refusals: deque[Refusal] = deque(maxlen=20)
@@ -299,10 +299,11 @@ class WireHost:
             self._refuse(self._link, Refusal(ErrorCode.REPLACED, "a newer connection won"), {})
             self._link.outbox.close()
         link.greeted, self._link, self.seeks = True, link, 0
+        self.hello_name = hello.name or self.name
         welcome = messages.Welcome(
             re=hello.id,
             version=1,
-            name=hello.name or self.name,
+            name=self.hello_name,
             token=self._token,
             limits=messages.Limits(),
             features=[],

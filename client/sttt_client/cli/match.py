@@ -188,6 +188,10 @@ def _play(
     plan, names = tally.plan, [player.name for player in players]
     seed = "" if plan.seed is None else f", seed {plan.seed}"
     _note(f"{' v '.join(names)}: {plan.rules} rules, {format_clock(plan.clock)}{seed}")
+    bots = dict(zip(names, plan.bots, strict=True))
+    for name, bot in bots.items():
+        if bots.get(name.rpartition("-")[0], bot) != bot:
+            _note(f"{name} is {bot}")
     _note(f"Saving to {folder.path}")
     finished = False
 

@@ -39,13 +39,12 @@ class MatchProgress:
         # An SPRT's length is not known, so its bar shows how near the evidence is to a bound.
         length = [] if tally.plan.sprt else [MofNCompleteColumn(), TimeRemainingColumn(True)]
         self._bar = Progress(
-            BarColumn(bar_width=None),
+            BarColumn(bar_width=16),
             *length,
             TextColumn("{task.description}", markup=False),
             console=self._console,
             auto_refresh=False,  # its thread would take time from the bots' clocks
             transient=True,
-            expand=True,
             redirect_stdout=False,
             disable=not self._has_bar,
         )

@@ -121,10 +121,19 @@ def _forfeit(referee: Referee, seat: Seat, fault: BotFailure | FlagFell) -> Forf
     side = referee.position.side
     charged_ms = 0 if referee.turn_started is None else now_ms() - referee.turn_started
     if isinstance(fault, FlagFell):
-        reason, failure = "timeout", seat.failure("its time ran out")
+        reason, failure = "timeout", seat.failure(_timeout_problem(referee))
     else:
         reason, failure = "illegal_move" if isinstance(fault, UnreadableMove) else "crash", fault
     return Forfeit(side, reason, failure, charged_ms, referee.time_left()[side])
+
+
+def _timeout_problem(referee: Referee) -> str:
+    if len(referee.spent_ms) >= 2:
+        return "its time ran out"
+    return (
+        "its time ran out on its first move. Does it flush its output? If it is slow to start, "
+        "give it first-move time, as in --clock 100ms/move,2s/first"
+    )
 
 
 def _start_failure(name: str, failure: BotFailure) -> StartFailure:

@@ -25,19 +25,20 @@ class _Worker:
         player = resolve_player(bot)
         assert isinstance(player, FunctionPlayer)
         self._player = player
+        self._is_house_bot = bot.lower().startswith("house:")
         self._function: BotFunction | None = None
 
     def start(self, start: dict[str, Any], seed: int | None) -> dict[str, Any]:
-        """With a seed the bot is made anew, so that no earlier game can change this one."""
+        """A house bot takes its seed when it is made, and a file's bot through `random`."""
         self._start = msgspec.convert(start, GameStart)
         self._position = Position(self._start.rules)
-        if seed is not None:
-            random.seed(seed)
-        if self._function is None or seed is not None:
+        if self._function is None or (self._is_house_bot and seed is not None):
             try:
                 self._function = self._player.make(seed)
             except BotFailure as failure:
                 return {"crash": failure.problem}
+        if seed is not None:
+            random.seed(seed)
         return {}
 
     def turn(self, moves: list[int], time_left_ms: int) -> dict[str, Any]:
