@@ -9,6 +9,8 @@ from . import machine
 
 
 def number(value: float) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
     size = abs(value)
     return f"{value:,.{0 if size >= 99.95 else 1 if size >= 9.995 else 2}f}"
 
@@ -38,7 +40,7 @@ class Report:
     def target(self, what: str, value: float, most: float) -> None:
         ratio = f"{value / most:.2f}" if most else ""
         verdict = "met" if value <= most else "**missed**"
-        self._targets.append((what, number(value), number(most), ratio, verdict))
+        self._targets.append((what, number(value), f"{round(most, 2):,g}", ratio, verdict))
 
     def finish(self) -> None:
         if self._targets:

@@ -9,6 +9,7 @@ enum { MOST_SCRIPTS = 4096, SLOTS = 1 << 20, STEPS_PER_E = 100, BUCKETS = 2000 }
 static struct { uint8_t length, moves[81]; } scripts[MOST_SCRIPTS];
 static size_t script_count;
 static Game slots[SLOTS];
+long dealt;
 
 /* Since the last report. Latencies are counted in buckets that are 1 % wide. */
 static struct { long moves, games, turns, latencies[BUCKETS]; double worst_us, since, cpu; } tally;
@@ -26,15 +27,16 @@ void read_scripts(const char *path) {
     fclose(file);
 }
 
+long games_at_once(void) { return (long)options.connections * options.games_each / 2; }
+
 Game *game_by_id(long id) {
-    static long dealt;
     Game *game = &slots[id % SLOTS];
     if (game->id == id) return game;
     size_t script = dealt % script_count;
     *game = (Game){.id = id, .moves = scripts[script].moves, .length = scripts[script].length};
     /* The first games are resigned at scattered plies. Otherwise thousands would run in step,
        and a short measurement would hold no endings and no matchmaking. */
-    if (++dealt <= (long)options.connections * options.games_each / 2)
+    if (++dealt <= games_at_once())
         game->length = 2 + dealt * 7919 % (game->length - 1);
     return game;
 }

@@ -45,6 +45,8 @@ size_t take_frame(Span from, Message *message);
 
 /* games.c */
 typedef struct { long id; const uint8_t *moves; int length, played; double sent_at; } Game;
+extern long dealt; /* games begun so far */
+long games_at_once(void);
 void read_scripts(const char *path);
 Game *game_by_id(long id);
 void turn_arrived(Game *game, long ply);

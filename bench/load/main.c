@@ -1,7 +1,7 @@
 /* load DIALECT SCRIPTS CONNECTIONS GAMES_EACH lobby|rooms PORT...
 
-   Connections take the loopback ports in turn. It prints "ready" when all are in, then one line
-   of JSON for each byte on stdin, and it stops when stdin ends. */
+   Connections take the loopback ports in turn. It prints "ready" when all games are under way, then
+   one line of JSON for each byte on stdin, and it stops when stdin ends. */
 #include "load.h"
 
 #include <stdarg.h>
@@ -56,6 +56,7 @@ int main(int argc, char **argv) {
         dialect->begin(&all[i]);
         flush(&all[i]);
     }
+    while (dealt < games_at_once()) serve_events();
     puts("ready");
     fflush(stdout);
     for (;;) serve_events();
