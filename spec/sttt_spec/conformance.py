@@ -140,8 +140,8 @@ class _Run:
     def do_wait(self, who: str, ms: int) -> None:
         time.sleep(ms / 1000)
 
-    def do_hello(self, who: str, fields: Message | None = None) -> None:
-        self.do_send(who, {"type": "hello", "versions": [1], "name": f"${who}"} | (fields or {}))
+    def do_hello(self, who: str) -> None:
+        self.do_send(who, {"type": "hello", "versions": [1], "name": f"${who}"})
         self.do_expect(who, {"type": "welcome", "name": f"${who}", "token": f"${who}_token"})
 
     def do_resume(self, who: str, player: str) -> None:

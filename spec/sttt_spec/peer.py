@@ -11,7 +11,7 @@ from sttt_protocol.codec import MAX_SERVER_FRAME, FrameReader, encode, to_event,
 Message = dict[str, Any]
 
 _PAUSE_S = 0.0003  # long enough that a server usually reads each byte by itself
-_PAUSED_BYTES = 200
+_PAUSED_BYTES = 300  # on each connection, so that long games stay quick
 
 
 class Nonconformance(Exception):
@@ -26,6 +26,7 @@ class Peer:
         self.unread: list[Message] = []
         self._connection = connection
         self._bytewise = bytewise
+        self._pauses_left = _PAUSED_BYTES
         self._timeout_s = timeout_s
         self._frames = FrameReader(MAX_SERVER_FRAME)
         self._live_games: set[str] = set()
@@ -38,7 +39,8 @@ class Peer:
                 return
             for index in range(len(data)):
                 self._connection.sendall(data[index : index + 1])
-                if index < _PAUSED_BYTES:
+                if self._pauses_left:
+                    self._pauses_left -= 1
                     time.sleep(_PAUSE_S)
 
     def next_message(self) -> Message | None:

@@ -1,0 +1,99 @@
+"""schema.json is current, and agrees with real traffic and with the codec."""
+
+import json
+
+import jsonschema
+import pytest
+
+from sttt_protocol import Refusal, codec
+from sttt_protocol.messages import EVENTS
+from sttt_spec.schema import SCHEMA_FILE, build_schema
+from tests.support.wire import Wire, play, start_game
+
+SCHEMA = json.loads(SCHEMA_FILE.read_text())
+
+
+def validator(shape, definitions=SCHEMA["$defs"]):
+    return jsonschema.Draft202012Validator({"$ref": f"#/$defs/{shape}", "$defs": definitions})
+
+
+def test_it_is_current():
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
+    assert build_schema() == SCHEMA, "run: python -m sttt_spec.schema"
+
+
+@pytest.mark.parametrize(
+    ("valid", "message"),
+    [
+        (True, {"type": "hello", "versions": [1], "name": None, "later": 1}),
+        (False, {"type": "hello", "versions": [1], "name": "alpha\n"}),
+        (False, {"type": "hello"}),
+        (False, {"versions": [1]}),
+        (True, {"type": "move", "game": "1", "ply": 0, "move": 80, "id": "a"}),
+        (False, {"type": "move", "game": "1", "ply": 0, "move": 81}),
+        (False, {"type": "move", "game": 1, "ply": 0, "move": 0}),
+        (False, {"type": "ping", "later": 1}),
+        (False, {"type": "pong"}),
+        (True, {"type": "seek", "clock": {"move_ms": 1, "base_ms": None}}),
+        (True, {"type": "seek", "clock": {"base_ms": 1, "increment_ms": 0}}),
+        (False, {"type": "seek", "clock": {"base_ms": 1}}),
+        (False, {"type": "seek", "clock": {"base_ms": 1, "increment_ms": 0, "move_ms": 1}}),
+    ],
+)
+def test_it_takes_the_requests_that_the_codec_takes(valid, message):
+    assert validator("FromClient").is_valid(message) == valid
+    if valid:
+        codec.to_request(message)
+    else:
+        with pytest.raises(Refusal):
+            codec.to_request(message)
+
+
+def test_every_message_of_a_real_server_fits_it(server):
+    heard = []
+
+    class Recorder(Wire):
+        def _read(self):
+            heard.append(super()._read())
+            return heard[-1]
+
+    a, b = Recorder(server.port).hello("alpha"), Recorder(server.port).hello("beta", human=True)
+    host = Recorder(server.port).hello(admin_token=server.admin_token)
+    for player in (a, b):
+        player.ask("register")
+    game = start_game(a, b, rated=True)
+    play(a, b, game, [40, 36])
+    a.ask("offer_draw", game=game)
+    b.ask("decline_draw", game=game)
+    a.ask("seek", clock={"move_ms": 1000})
+    host.ask("get_lobby")
+    b.ask("resign", game=game)
+    b.ask("decline_challenge", challenge=a.ask("rematch", game=game)["challenge"])
+    host.ask("get_game", game=game)
+    host.ask("get_player", name="alpha")
+    host.ask("set_registration", open=False)
+
+    cup = {"tournament": "cup"}
+    host.ask("create_tournament", format="swiss", rounds=2, games_per_pairing=1, **cup)
+    host.ask("import_roster", names=["alpha", "beta"], **cup)
+    for player in (a, b):
+        player.ask("join", **cup)
+    a.drain()
+    host.ask("start_tournament", **cup)
+    for _ in range(2):
+        a.ask("resign", game=a.expect("game_state", **cup)["game"])
+    a.expect("tournament_over")
+    for request in ("get_standings", "get_pairings", "get_tournament_log"):
+        host.ask(request, **cup)
+    for request in ("games", "leaderboard", "tournaments", "connections", "audit", "nothing"):
+        host.ask(f"get_{request}")
+    host.ask("find_admin_token")
+
+    assert {message["type"] for message in heard} == EVENTS.keys()
+    # The published schema leaves room for later fields. Today's server must use none.
+    closed = {
+        name: shape | {"additionalProperties": False} if "properties" in shape else shape
+        for name, shape in SCHEMA["$defs"].items()
+    }
+    for message in heard:
+        validator("FromServer", closed).validate(message)
