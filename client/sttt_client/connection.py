@@ -65,7 +65,10 @@ class Connection:
         """Queues a message. If it is refused, an `Error` comes among the events."""
         if self._ended:
             return
-        frame = encode(message)
+        try:
+            frame = encode(message)
+        except UnicodeEncodeError as error:
+            raise ClientError(f"a {type(message).__name__} holds text that is not UTF-8") from error
         if self._trace and message.id != _HEARTBEAT:
             trace_message("->", unpack(frame[4:]))
         self._unsent += frame
@@ -122,8 +125,8 @@ class Connection:
         except trio.BrokenResourceError as error:
             self._lose(explain(error))
         except Refusal as error:
-            detail = error.message if error.code == "bad_message" else "is that the right port?"
-            self._lose(f"it does not speak this protocol; {detail}")
+            detail = f" ({error.message})" if error.code == "bad_message" else ""
+            self._lose(f"it does not speak this protocol{detail}")
         except trio.WouldBlock:
             self._lose("too many events were left unread")
 
@@ -164,10 +167,10 @@ class Connection:
         self._lose(f"no answer for {patience} seconds")
 
     def _lose(self, why: str) -> None:
-        greeted = hasattr(self, "welcome")
-        self._end(
-            ConnectionLost(f"lost the connection to {self.address}: {why}" if greeted else why)
-        )
+        if hasattr(self, "welcome"):
+            self._end(ConnectionLost(f"lost the connection to {self.address}: {why}"))
+        else:
+            self._end(ConnectionLost(f"{why}; is that the right port?"))
 
     def _end(self, why: ClientError) -> None:
         if self._ended:

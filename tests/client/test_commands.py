@@ -124,6 +124,15 @@ def test_a_failed_export_leaves_the_old_file(run, server, tmp_path):
     assert [path.read_text() for path in old.parent.iterdir()] == ["precious"]
 
 
+def test_a_systems_refusal_is_no_traceback(run, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(games_command, "_export", full_disk)
+    assert "No space left" in run("games", "export", code=1)
+    assert "not UTF-8" in run("admin", "backup", "\udcff", code=1)
+
+
 def test_a_shown_game_reads_back(run, three_games, tmp_path):
     record, path = run("games", "show", 1, "--json"), tmp_path / "game.txt"
     for text in (run("games", "show", 1), json.dumps(record, indent=2)):

@@ -77,6 +77,10 @@ class _LazyGroup(click.Group):
             return super().invoke(ctx)
         except ClientError as error:
             raise click.ClickException(printable(str(error), keep="\n\t")) from None
+        except BrokenPipeError:
+            raise  # click ends quietly, as a command before `| head` should
+        except OSError as error:
+            raise click.ClickException(printable(str(error))) from None
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(_INTERRUPTED)
