@@ -142,7 +142,7 @@ def main(
                 done.append(_run(name, postgres, games, timing))
     caption = (
         f"{games:,} games at once in all, with PostgreSQL {postgres.version} on the same machine. "
-        f"Median (least to most) of {runs} runs of {seconds:g} s."
+        f"Median (least to most) of {runs} runs of at least {seconds:g} s."
     )
     _tabulate(report, caption, trials)
     _compare(report, trials)

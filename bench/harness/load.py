@@ -18,10 +18,12 @@ import msgspec
 from sttt_protocol import Position
 
 from . import machine
-from .processes import BENCH, Child, child, need, scratch
+from .processes import BENCH, PATIENCE_SECONDS, Child, child, need, scratch
 
 SCRIPTS = 1000
 LONGEST_GAME = 81
+# A server that batches answers in waves, of up to a move for each game. A run must span many.
+WARM_UP_WAVES, MEASURED_WAVES = 4, 25
 
 
 @cache
@@ -71,7 +73,8 @@ class Run:
 
 
 class Load:
-    def __init__(self, generator: Child) -> None:
+    def __init__(self, generator: Child, games: int) -> None:
+        self._games = games
         self._generator = generator
 
     def tally(self) -> Tally:
@@ -80,9 +83,21 @@ class Load:
             self._generator.stdin.write(b"?")
         return msgspec.json.decode(self._generator.read_line(), type=Tally)
 
+    def _warm_up(self, seconds: float) -> float:
+        """Returns the moves a second."""
+        self.tally()
+        began, moves = time.monotonic(), 0
+        time.sleep(seconds)
+        while (moves := moves + self.tally().moves) < WARM_UP_WAVES * self._games:
+            if time.monotonic() > began + seconds + PATIENCE_SECONDS:
+                raise click.ClickException(f"the games have stalled after {moves:,} moves")
+            time.sleep(0.1)
+        return moves / (time.monotonic() - began)
+
     def measure(self, warm_up: float, seconds: float, *meters: Callable[[], float]) -> Run:
         """Each meter reads the CPU seconds that something has used so far."""
-        time.sleep(warm_up)
+        rate = self._warm_up(warm_up)
+        seconds = max(seconds, min(MEASURED_WAVES * self._games / rate, PATIENCE_SECONDS))
         self.tally()
         before = [meter() for meter in meters]
         time.sleep(seconds)
@@ -113,4 +128,4 @@ def playing(
         command = [_generator(), dialect, path, connections, games_each, pairing, *ports]
         with child(command, machine.split_cores(pin)[1]) as generator:
             generator.read_line()
-            yield Load(generator)
+            yield Load(generator, connections * games_each // 2)

@@ -14,7 +14,7 @@ SETTINGS = {"show_default": True}
 def timing(*, runs: int, warm_up: float, seconds: float) -> Callable[[F], F]:
     options = (
         click.option("--pin/--no-pin", default=True, help="Give the load generator its own core."),
-        click.option("--seconds", type=SECONDS, default=seconds, help="Measured in each run."),
+        click.option("--seconds", type=SECONDS, default=seconds, help="Least time to measure."),
         click.option("--warm-up", type=SECONDS, default=warm_up, help="Seconds before that."),
         click.option("--runs", type=COUNT, default=runs, help="Runs of each kind, taken in turn."),
     )

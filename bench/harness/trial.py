@@ -79,7 +79,7 @@ def tabulate(
         "Generator, % of a core": lambda t: 100 * t.tally.cpu_seconds / t.tally.seconds,
     }
     report.table(
-        f"{caption} Median (least to most) of {timing.runs} runs of {timing.seconds:g} s. "
+        f"{caption} Median (least to most) of {timing.runs} runs of at least {timing.seconds:g} s. "
         "Latency runs from sending a move until the opponent has its turn.",
         ("", *columns),
         (
