@@ -47,7 +47,7 @@ def not_passed(verdicts):
 BROKEN_ON_THE_WIRE = [
     (1, "little-endian", "big-endian"),
     (2, "misspells", "did you mean `move`?"),
-    (3, "rows-and-columns", "illegal"),
+    (3, "rows-and-columns", "row * 9 + column"),
     (4, "always-opens", "that cell is taken"),
     (5, "slow", "had not moved"),
     (6, "counts-plies", "stale_move"),

@@ -141,8 +141,13 @@ class Trial:
                 raise
 
     def raise_if_refused(self) -> None:
-        if self.host and any(each.code not in _HARMLESS_REFUSALS for each in self.host.refusals):
-            raise self.host.failure("it sent a message that a server refuses")
+        host = self.host
+        if host is None or all(each.code in _HARMLESS_REFUSALS for each in host.refusals):
+            return
+        failure = host.failure("it sent a message that a server refuses")
+        if self.latest and host.refusals[-1].code == ErrorCode.ILLEGAL_MOVE:
+            failure.problem += _numbering_hint(self.latest.position, host.received[-1].get("move"))
+        raise failure
 
     def explain(self, failure: BotFailure) -> None:
         """Adds where the failure happened."""
@@ -259,8 +264,8 @@ class Game:
         self.record(move, spent_ms)
 
 
-def _numbering_hint(position: Position, move: int) -> str:
-    if 0 <= move <= 80 and position.target is not None:
+def _numbering_hint(position: Position, move: object) -> str:
+    if isinstance(move, int) and 0 <= move <= 80 and position.target is not None:
         row, column = divmod(move, 9)
         if move_at(row, column) in position.legal:
             return "\nIt would be legal as row * 9 + column, but a move is board * 9 + cell."
