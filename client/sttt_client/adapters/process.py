@@ -25,6 +25,7 @@ _TAIL_BYTES = 4096
 _TAIL_LINES = 20
 _SHOWN_CHARACTERS = 200
 _CHUNK_BYTES = 16 * 1024
+_LINES_AT_A_TIME = 128  # so that a flood of short lines does not hold up other games
 _CANNOT_RUN = (126, 127)  # a shell's exit codes for a command that it could not start
 
 
@@ -40,6 +41,7 @@ class BotProcess:
         self._trace_as = trace_as
         self._unread = b""
         self._tail = b""
+        self._lines_read = 0
 
     @classmethod
     @trio.lowlevel.enable_ki_protection
@@ -104,6 +106,9 @@ class BotProcess:
 
     async def read_line(self) -> str:
         """The next line of stdout. Safe to cancel. Raises BotFailure."""
+        self._lines_read += 1
+        if self._lines_read % _LINES_AT_A_TIME == 0:
+            await trio.lowlevel.checkpoint()
         while b"\n" not in self._unread:
             if len(self._unread) > MAX_LINE_BYTES:
                 problem = f"it printed over {MAX_LINE_BYTES} bytes without ending the line"
