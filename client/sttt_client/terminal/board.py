@@ -164,13 +164,13 @@ def _draw_owner(sheet: Sheet, scale: Scale, board: int, side: Side) -> None:
 def _big_mark(side: Side, width: int, height: int) -> list[str]:
     """A mark in half blocks, which are about square."""
     size = 2 * height - (2 if height > 3 else 0)
-    radius, stroke = size / 2, max(0.6, size / 11)
+    radius, stroke = size / 2, max(0.7, size / 12)
 
     def inked(column: int, row: int) -> bool:
         across, down = abs(column - (width - 1) / 2), abs(row - height + 0.5)
         if side == "x":
             return down < radius and across <= radius and abs(across - down) <= stroke * 1.2
-        return radius - 2 * stroke <= hypot(across, down) <= radius + 0.1
+        return radius - 2 * stroke <= hypot(across, down) - 0.3 <= radius
 
     return [
         "".join(" ▀▄█"[inked(x, 2 * y) + 2 * inked(x, 2 * y + 1)] for x in range(width))

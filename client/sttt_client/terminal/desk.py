@@ -56,7 +56,7 @@ class Wish:
 
     def describe(self, name: str) -> str:
         if self.against_bot:
-            return "Starting the bot."
+            return "Waiting for the bot."
         if self.tournament:
             return f"Waiting for your next game in {self.tournament}."
         if self.challenge:
@@ -79,7 +79,7 @@ class Desk:
         self.dropped = False  # offline, but not for the first moments
         self.game: Game | None = None
         self.finding = True  # whether the wish stands
-        self.busy = False  # a request about the game is on its way
+        self.busy = False  # a request is on its way
         self.asked: m.Challenged | None = None  # this person's own challenge
         self.standing = ""
         self.tournament_over = False
@@ -116,6 +116,8 @@ class Desk:
 
     def handle(self, event: SessionEvent) -> None:
         """Raises Refused if the server will not give the first game that was wished for."""
+        if isinstance(event, m.Event) and event.re in (_ACTING, _FINDING):
+            self.busy = False
         match event:
             case Connected():
                 self.online, self.dropped = True, False
@@ -126,8 +128,6 @@ class Desk:
             case Disconnected():
                 self.online, self.dropped, self.busy, self.asked = False, True, False, None
                 self._challenges.clear()
-            case m.Ok() if event.re == _ACTING:
-                self.busy = False
             case m.Game() if self.game and self.game.record.moves == event.record.moves:
                 self.game.record.spent_ms = event.record.spent_ms
             case m.GameState() if event.side:
@@ -159,7 +159,7 @@ class Desk:
     def find_game(self) -> None:
         self.finding = True
         if request := self.wish.request():
-            request.id = _FINDING
+            request.id, self.busy = _FINDING, True
             self._send(request)
 
     def move(self, move: int) -> None:
@@ -212,7 +212,7 @@ class Desk:
         self.game, self.busy = game, False
         if self.finding and not self.wish.tournament:
             self.finding = False
-            self._send(m.CancelSeeks())
+            self._send(m.CancelSeeks(id=_TIDYING))
         if self.asked:
             self._send(m.CancelChallenge(challenge=self.asked.challenge, id=_TIDYING))
             self.asked = None

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import lru_cache
 from typing import Protocol
 
 import trio
@@ -12,12 +13,13 @@ import urwid
 from urwid.display.raw import Screen
 
 from ..tasks import background_tasks
-from .sheet import Sheet
+from .sheet import Sheet, Span
 
 _FRAME_SECONDS = 0.1  # a clock shows tenths
+_REPLY_SECONDS = 0.02  # after a key or click, a near server has answered by then
 _HELD_CHARACTERS = 20_000
 _WHEEL = {4: "wheel up", 5: "wheel down"}
-_TO_ASCII = str.maketrans("╭╮╰╯┼─│┏┓┗┛━┃╌╎╔╗╚╝═║▀▄█·■□…←→", '+++++-|######.:******".#.#-~<>')
+_TO_ASCII = str.maketrans("┌┐└┘╭╮╰╯┼─│┏┓┗┛━┃╌╎╔╗╚╝═║▀▄█·■□…←→", '+++++-|######.:******".#.#-~<>')
 
 # Name; text and ground in 16 colours; without colour; text and ground in 256 colours.
 # The tones are middling, so that they read on a light ground and on a dark one.
@@ -54,29 +56,41 @@ def has_terminal() -> bool:
     return all(s and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"
 
 
+@lru_cache(maxsize=256)  # few lines change from one frame to the next
+def _render_line(line: tuple[Span, ...], width: int) -> urwid.Canvas:
+    table = {} if urwid.get_encoding_mode() == "utf8" else _TO_ASCII
+    text = urwid.Text([(style, text.translate(table)) for style, text in line], wrap="clip")
+    return text.render((width,))
+
+
 class _PageWidget(urwid.Widget):
+    """urwid renders whenever any task has run, and bots in this process run all the time. So
+    the page is drawn only on `update`."""
+
     _sizing = frozenset([urwid.Sizing.BOX])
     _selectable = True
-    no_cache = ["render"]  # noqa: RUF012  # urwid's own setting
 
     def __init__(self, page: Page) -> None:
         super().__init__()
+        self.touched = trio.Event()
         self._page = page
         self._sheet = Sheet(0, 0)
+        self._canvas: urwid.Canvas | None = None  # urwid's cache holds it only weakly
+
+    def update(self) -> None:
+        self._invalidate()
 
     def render(self, size: tuple[int, ...], focus: bool = False) -> urwid.Canvas:
         self._sheet = self._page.draw(*size)
-        table = {} if urwid.get_encoding_mode() == "utf8" else _TO_ASCII
-        rows = [
-            urwid.Text([(style, text.translate(table)) for style, text in line], wrap="clip")
-            for line in self._sheet.lines()
-        ]
-        return urwid.CanvasCombine([(row.render((size[0],)), None, False) for row in rows])
+        rows = [_render_line(tuple(line), size[0]) for line in self._sheet.lines()]
+        self._canvas = urwid.CanvasCombine([(row, None, False) for row in rows])
+        return self._canvas
 
     def keypress(self, size: tuple[int, ...], key: str) -> str | None:
         if key == "ctrl l":
             return key  # urwid repaints
         self._page.press(key.lower())
+        self.touched.set()
         return None
 
     def mouse_event(
@@ -89,6 +103,7 @@ class _PageWidget(urwid.Widget):
             self._page.press(target)
         elif target is not None:
             self._page.pick(target)
+        self.touched.set()
         return True
 
 
@@ -96,12 +111,17 @@ async def show(page: Page, done: Callable[[], bool]) -> None:
     """Shows the page until it is `done`, or the task is cancelled."""
     screen = Screen(sys.stdin, sys.stdout)
     events = urwid.TrioEventLoop()
-    loop = urwid.MainLoop(_PageWidget(page), _PALETTE, screen, event_loop=events)
+    widget = _PageWidget(page)
+    loop = urwid.MainLoop(widget, _PALETTE, screen, event_loop=events)
 
-    # urwid redraws whenever a task has run, so this tick is all that the clocks need.
     async def tick(scope: trio.CancelScope) -> None:
         while not done():
-            await trio.sleep(_FRAME_SECONDS)
+            widget.update()
+            with trio.move_on_after(_FRAME_SECONDS):
+                await widget.touched.wait()
+                widget.touched = trio.Event()
+                widget.update()
+                await trio.sleep(_REPLY_SECONDS)
         scope.cancel()
 
     with _held_back_output(), loop.start():

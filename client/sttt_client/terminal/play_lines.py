@@ -66,13 +66,15 @@ class PlayLines:
                     return
                 if line:
                     await self._obey(line)
-            # The input is over; what it has set going may still be seen through.
-            await self._wait_until(
-                lambda: (
-                    desk.may_move
-                    or (desk.online and not desk.playing and not desk.wish.against_bot)
-                )
-            )
+            await self._wait_until(self._needs_input)
+            plain.say("The input has ended.")
+
+    def _needs_input(self) -> bool:
+        """Not while a reply or a bot is on its way; but nobody is kept waiting for a stranger."""
+        desk = self._desk
+        if desk.playing:
+            return desk.may_move
+        return desk.online and not desk.busy and not desk.wish.against_bot
 
     async def _obey(self, line: str) -> None:
         desk = self._desk

@@ -3,7 +3,7 @@
 import shlex
 from math import dist
 
-from sttt_protocol import Position, format_move, parse_move
+from sttt_protocol import NotationError, Position, parse_move
 from sttt_protocol import messages as m
 from sttt_protocol.notation import COLUMNS
 from sttt_protocol.rules import row_and_column
@@ -15,6 +15,8 @@ from .sheet import Sheet, Span
 from .words import describe_result, where_to_play, why_not
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_LONGEST_TYPED = 6
+_HINT = "Click a cell, use the arrows, or type a move such as e5."
 _CONTROLS = (
     "Click a cell; or go to it with the arrows and Tab, or type its name, such as e5, and press "
     "Enter. A dashed frame shows where that would send your opponent."
@@ -24,24 +26,23 @@ _CONTROLS = (
 class PlayPage:
     """Letters a to i name columns, so no command uses them."""
 
-    def __init__(self, desk: Desk, *, resumable: bool, hint: str = "") -> None:
+    def __init__(self, desk: Desk, *, resumable: bool) -> None:
         self.closed = False
         self._desk = desk
         self._resumable = resumable
-        self._hint = hint
         self._note = ""
         self._dialog: str | None = None  # the key that opened it
-        self._column = ""  # of a move that is half typed
+        self._typed = ""
         self._cursor = 40
         self._game: Game | None = None
-        self._ply = 0
+        self._stage: tuple[int, str | None] = (0, None)  # its ply and result
         desk.tell = self._tell
 
     def draw(self, width: int, height: int) -> Sheet:
         self._follow_game()
         desk = self._desk
+        note = self._typing_note() or desk.question or self._note
         cursor = self._cursor if desk.may_move else None
-        note = f"Move: {self._column}_" if self._column else desk.question or self._note
         status, buttons = self._status(), self._buttons()
         sheet = draw_scene(width, height, desk.game, status, buttons, cursor=cursor, note=note)
         if self._dialog == "?":
@@ -62,7 +63,6 @@ class PlayPage:
         if self._dialog:
             self._close_dialog(key)
             return
-        column, self._column = self._column, ""
         desk = self._desk
         if key == "?" or (key in ("q", "r") and desk.playing):
             self._dialog = key
@@ -71,7 +71,7 @@ class PlayPage:
         elif key in ("y", "n"):
             desk.answer(key == "y")
         elif desk.game and desk.playing:
-            self._press_in_game(key, column, desk.game)
+            self._press_in_game(key, desk.game)
         elif Button(key, "rematch") in self._buttons():
             self._note = ""
             desk.rematch()
@@ -84,22 +84,20 @@ class PlayPage:
         if self._dialog == "?":
             self._dialog = None
         elif not self._dialog:
-            self._column = self._note = ""
+            self._typed = self._note = ""
             self._desk.move(move)
 
     def _tell(self, news: str) -> None:
         self._follow_game()
         self._note = news
 
-    def _press_in_game(self, key: str, column: str, game: Game) -> None:
-        if len(key) == 1 and key in COLUMNS:
-            self._column = key
-        elif column and len(key) == 1 and key in "123456789":
-            self._cursor = parse_move(column + key)
-            problem = why_not(game.position, self._cursor) if game.my_turn else None
-            self._note = problem or f"Move: {format_move(self._cursor)}. Enter plays it."
-        elif key in ("enter", " ") and not column:
-            self.pick(self._cursor)
+    def _press_in_game(self, key: str, game: Game) -> None:
+        typed, self._typed = self._typed, ""
+        if key in ("enter", " "):
+            try:
+                self.pick(parse_move(typed) if typed else self._cursor)
+            except NotationError:
+                self._note = f"{typed} is not a move: type a letter and a number, such as e5."
         elif key in _ARROWS and game.my_turn:
             self._cursor, self._note = _step(game.position, self._cursor, *_ARROWS[key]), ""
         elif key in ("tab", "shift tab") and game.my_turn:
@@ -111,6 +109,28 @@ class PlayPage:
             self._desk.act(m.OfferDraw)
         elif key == "x" and self._desk.may_abort:
             self._desk.act(m.Abort)
+        elif key == "backspace":
+            self._typed = typed[:-1]
+        elif len(key) == 1:
+            # A slip is kept too, so that Enter refuses it and does not play the cursor's cell.
+            self._typed = key if key in COLUMNS else (typed + key)[:_LONGEST_TYPED]
+        self._aim_at_typed()
+
+    def _aim_at_typed(self) -> bool:
+        """Whether a whole move has been typed."""
+        try:
+            self._cursor = parse_move(self._typed)
+        except NotationError:
+            return False
+        return True
+
+    def _typing_note(self) -> str:
+        game = self._desk.game
+        if not self._typed or not game:
+            return ""
+        if not self._aim_at_typed() or not game.my_turn:
+            return f"Move: {self._typed}_"
+        return why_not(game.position, self._cursor) or f"Move: {self._typed}. Enter plays it."
 
     def _close_dialog(self, key: str) -> None:
         dialog, self._dialog = self._dialog, None
@@ -124,13 +144,18 @@ class PlayPage:
         game, before = self._desk.game, self._game
         if self._dialog in ("q", "r") and (game is not before or not self._desk.playing):
             self._dialog = None
-        if game is None or (game is before and game.position.ply == self._ply):
+        if game is None:
             return
-        self._game, self._ply, self._note = game, game.position.ply, ""
-        if before and before.record.result and game is not before:
+        stage = game.position.ply, game.record.result
+        if game is before and stage == self._stage:
+            return
+        self._game, self._stage, self._note = game, stage, ""
+        if not game.live:
+            self._typed = ""
+        elif before and before.record.result and game is not before:
             self._note = f"Last game: {describe_result(before.record, before.side)}"
-        elif game.position.ply < 2:
-            self._note = self._hint
+        elif game.my_turn and game.position.ply < 2:
+            self._note = _HINT
         if game.my_turn:
             target = game.position.target
             self._cursor = _nearest(game.position.legal, 40 if target is None else target * 9 + 4)

@@ -28,7 +28,6 @@ from .words import describe_result
 
 _DEFAULT_OPPONENT = "house:easy"
 _BOT_SECONDS = 0.5
-_HINT = "Click a cell, use the arrows, or type a move such as e5."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +58,7 @@ async def play(visit: Visit) -> None:
                 tasks.start_soon(run_bot, bot, visit.server, plan)
             try:
                 if visit.full_screen:
-                    page = PlayPage(desk, resumable=visit.server.keeps_tokens, hint=_HINT)
+                    page = PlayPage(desk, resumable=visit.server.keeps_tokens)
                     tasks.start_soon(_relay, session, desk, lambda: None)
                     await show(page, lambda: page.closed or desk.tournament_over)
                 else:

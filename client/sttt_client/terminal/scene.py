@@ -96,7 +96,9 @@ def draw_dialog(sheet: Sheet, title: str, paragraphs: list[str], buttons: list[B
     for y, line in enumerate(lines, 2):
         box.write(3, y, line)
     draw_buttons(box, 3, height - 2, buttons)
-    sheet.paste(max(0, (sheet.width - width) // 2), max(0, (sheet.height - height) // 2), box)
+    x, y = max(0, (sheet.width - width) // 2), max(0, (sheet.height - height) // 2)
+    sheet.paste(0, y, Sheet(sheet.width, height))  # no scraps of the board beside it
+    sheet.paste(x, y, box)
 
 
 def draw_help(sheet: Sheet, rules: Rules, controls: str) -> None:
@@ -124,7 +126,7 @@ def _panel(
             sheet.paste(0, 1 + index * _CARD_HEIGHT, _card(width, game, side))
         y = 1 + 2 * _CARD_HEIGHT
     style, text = status
-    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, width - 1) or [""]]
+    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, width - 2) or [""]]
     for index, line in enumerate(lines):
         sheet.write(1, y + index, line, style)
     y += max(3, len(lines) + 1)

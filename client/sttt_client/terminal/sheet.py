@@ -1,7 +1,9 @@
 """A grid of styled characters that knows what a click on each of them means."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -16,6 +18,18 @@ class Spot(NamedTuple):
     character: str = " "
     style: str = ""
     target: Target | None = None
+
+
+_CHARACTER, _STYLE = attrgetter("character"), attrgetter("style")
+
+
+@lru_cache(maxsize=2048)  # each frame writes much the same
+def _spots(text: str, style: str, target: Target | None) -> tuple[Spot, ...]:
+    spots = []
+    for character in printable(text):
+        # The second column of a wide character holds nothing.
+        spots += [Spot(character, style, target), Spot("", style, target)][: cell_len(character)]
+    return tuple(spots)
 
 
 def shorten(text: str, width: int) -> str:
@@ -33,14 +47,13 @@ class Sheet:
         self, x: int, y: int, text: str, style: str = "", target: Target | None = None
     ) -> int:
         """Returns the column after the text."""
-        for character in printable(text):
-            size = 1 if character.isascii() else cell_len(character)
-            if size and 0 <= y < self.height and 0 <= x <= self.width - size:
-                # The second column of a wide character holds nothing.
-                spots = [Spot(character, style, target), Spot("", style, target)]
-                self._rows[y][x : x + size] = spots[:size]
-            x += size
-        return x
+        spots = _spots(text, style, target)
+        room = max(0, min(len(spots), self.width - x))
+        if 0 < room < len(spots) and not spots[room].character:
+            room -= 1  # half of a wide character
+        if x >= 0 and 0 <= y < self.height:
+            self._rows[y][x : x + room] = spots[:room]
+        return x + len(spots)
 
     def write_spans(self, x: int, y: int, spans: list[Span], target: Target | None = None) -> int:
         for style, text in spans:
@@ -65,8 +78,7 @@ class Sheet:
 
     def lines(self) -> Iterator[list[Span]]:
         for row in self._rows:
-            runs = groupby(row, lambda spot: spot.style)
-            yield [(style, "".join(spot.character for spot in spots)) for style, spots in runs]
+            yield [(style, "".join(map(_CHARACTER, run))) for style, run in groupby(row, _STYLE)]
 
     def __str__(self) -> str:
-        return "\n".join("".join(spot.character for spot in row).rstrip() for row in self._rows)
+        return "\n".join("".join(map(_CHARACTER, row)).rstrip() for row in self._rows)
