@@ -144,14 +144,19 @@ def _draw_cell(
     style = dot_style or ""
     if mark:
         rows = list(scale.x if mark == "x" else scale.o)
-        style = f"{mark} last" if is_last else "quiet" if position.board_result(move // 9) else mark
+        style = "quiet" if position.board_result(move // 9) else mark
+        if is_last and scale.cell_height == 1:  # a letter is easy to miss
+            style = f"{mark} last"
     elif dot_style:
         rows[(scale.cell_height - 1) // 2] = "·"
     x, y = scale.cell_corner(move)
     for index, row in enumerate(rows):
-        left, right = scale.brackets[index][:1], scale.brackets[index][1:]
-        text = left + row + right if is_last else f"{row:^{scale.cell_width}}"
+        text = f"{row:^{scale.cell_width}}"
         sheet.write(x, y + index, text, "cursor" if is_cursor else style, move)
+        if is_last:
+            edge_style = "cursor" if is_cursor else style if scale.cell_height == 1 else "strong"
+            for edge, bracket in zip((0, scale.cell_width - 1), scale.brackets[index], strict=True):
+                sheet.write(x + edge, y + index, bracket, edge_style, move)
 
 
 def _draw_owner(sheet: Sheet, scale: Scale, board: int, side: Side) -> None:

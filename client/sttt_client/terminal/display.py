@@ -19,7 +19,20 @@ _FRAME_SECONDS = 0.1  # a clock shows tenths
 _REPLY_SECONDS = 0.02  # after a key or click, a near server has answered by then
 _HELD_CHARACTERS = 20_000
 _WHEEL = {4: "wheel up", 5: "wheel down"}
-_TO_ASCII = str.maketrans("┌┐└┘╭╮╰╯┼─│┏┓┗┛━┃╌╎╔╗╚╝═║▀▄█·■□…←→", '+++++-|######.:******".#.#-~<>')
+_LOOKS_LIKE = {
+    "+": "┌┐└┘╭╮╰╯┼",
+    "-": "─□",
+    "|": "│",
+    "#": "┏┓┗┛━┃█■",
+    "*": "╔╗╚╝═║",
+    ".": "╌·▄",
+    ":": "╎",
+    '"': "▀",
+    "~": "…",
+    "<": "←",
+    ">": "→",
+}
+_TO_ASCII = {ord(fancy): plain for plain, group in _LOOKS_LIKE.items() for fancy in group}
 
 # Name; text and ground in 16 colours; without colour; text and ground in 256 colours.
 # The tones are middling, so that they read on a light ground and on a dark one.
