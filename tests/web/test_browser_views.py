@@ -68,6 +68,16 @@ def test_a_person_joins_a_knockout_and_goes_through_its_bracket(server, visit):
     expect(page.locator(".seed.through .name")).to_have_text("ada")
 
 
+def test_an_arena_lists_its_latest_games_and_shows_the_next(server, visit):
+    host, (alpha, _beta) = open_tournament(server, ["alpha", "beta"], "arena")
+    host.ask("start_tournament", tournament="cup")
+    lose(alpha)
+    page = visit(server, "/tournament/cup")
+    page.get_by_role("button", name="Latest games").click()
+    expect(page.locator("tbody .chip")).to_have_count(1)
+    expect(page.locator(".tile .running")).to_have_count(1)
+
+
 def test_small_boards_move_and_a_rated_game_reaches_the_player_page(server, visit):
     x, o = Wire(server.port).hello(".."), Wire(server.port).hello("beta")
     for player in (x, o):

@@ -3,7 +3,9 @@
 const SVG = "http://www.w3.org/2000/svg";
 
 const present = (children) =>
-  children.flat(Infinity).filter((child) => child !== null && child !== undefined && child !== false);
+  children
+    .flat(Infinity)
+    .filter((child) => child !== null && child !== undefined && child !== false);
 
 function build(create, selector, parts) {
   const [tag, ...classes] = selector.split(".");
@@ -30,9 +32,13 @@ export const svg = (selector, ...parts) =>
 
 /** Gives `parent` these children, changing only what differs, so focus and scrolling survive. */
 export function fill(parent, ...children) {
-  const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const wanted = present(children).map((child) =>
+    child instanceof Node ? child : new Text(child),
+  );
   const existing = [...parent.childNodes];
-  wanted.forEach((node, index) => (existing[index] ? patch(existing[index], node) : parent.append(node)));
+  wanted.forEach((node, index) =>
+    existing[index] ? patch(existing[index], node) : parent.append(node),
+  );
   for (const extra of existing.slice(wanted.length)) extra.remove();
 }
 

@@ -31,7 +31,8 @@ export const resultText = (game) =>
 
 export const scoreText = (result) => ({ x: "1–0", o: "0–1", draw: "½–½" })[result] ?? "void";
 
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export function pointsText(points) {
   if (points % 1 !== 0.5) return String(Math.round(points * 100) / 100);
@@ -39,7 +40,12 @@ export function pointsText(points) {
 }
 
 function exactDuration(ms) {
-  const units = [["h", 3_600_000], ["m", 60_000], ["s", 1000], ["ms", 1]];
+  const units = [
+    ["h", 3_600_000],
+    ["m", 60_000],
+    ["s", 1000],
+    ["ms", 1],
+  ];
   const [unit, size] = units.find(([, size]) => ms % size === 0);
   return ms ? `${ms / size}${unit}` : "0s";
 }
@@ -53,13 +59,16 @@ export function clockText({ base_ms, increment_ms, move_ms, first_move_ms }) {
 }
 
 export const termsText = ({ clock, rules, rated }) =>
-  [clock ? clockText(clock) : "Any clock", RULES[rules], rated && "Rated"].filter(Boolean).join(" · ");
+  [clock ? clockText(clock) : "Any clock", RULES[rules], rated && "Rated"]
+    .filter(Boolean)
+    .join(" · ");
 
 /** What a clock's face shows. Tenths appear under ten seconds. */
 export function faceText(ms) {
   const seconds = Math.floor(ms / 1000);
   const two = (number) => String(number % 60).padStart(2, "0");
-  if (seconds >= 3600) return `${Math.floor(seconds / 3600)}:${two(Math.floor(seconds / 60))}:${two(seconds)}`;
+  if (seconds >= 3600)
+    return `${Math.floor(seconds / 3600)}:${two(Math.floor(seconds / 60))}:${two(seconds)}`;
   const face = `${Math.floor(seconds / 60)}:${two(seconds)}`;
   return seconds < 10 ? `${face}.${Math.floor(ms / 100) % 10}` : face;
 }

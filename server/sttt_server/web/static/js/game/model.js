@@ -54,7 +54,17 @@ class Game extends EventTarget {
         if (ply < this.moves.length) return;
         if (ply > this.moves.length) this.drawOffer = null;
         this.#setClocks(message);
-        return this.update({ x, o, rules, clock, rated, tournament, moves, loaded: true, unknown: false });
+        return this.update({
+          x,
+          o,
+          rules,
+          clock,
+          rated,
+          tournament,
+          moves,
+          loaded: true,
+          unknown: false,
+        });
       }
       case "moved":
         if (!this.loaded || message.ply !== this.moves.length + 1) return;

@@ -3,7 +3,19 @@
 import { clockText } from "../format.js";
 import { moveText } from "./rules.js";
 
-const TAGS = ["game", "x", "o", "rules", "clock", "result", "reason", "rated", "tournament", "started_at", "ended_at"];
+const TAGS = [
+  "game",
+  "x",
+  "o",
+  "rules",
+  "clock",
+  "result",
+  "reason",
+  "rated",
+  "tournament",
+  "started_at",
+  "ended_at",
+];
 const MOVES_ON_A_LINE = 8;
 
 export function recordText({ moves = [], spent_ms = [], ...record }) {
@@ -11,7 +23,9 @@ export function recordText({ moves = [], spent_ms = [], ...record }) {
     const value = tag === "clock" ? clockText(record.clock) : String(record[tag]);
     return `[${tag} ${JSON.stringify(value)}]`;
   });
-  const words = moves.map((move, ply) => moveText(move) + (spent_ms.length ? `{${spent_ms[ply]}}` : ""));
+  const words = moves.map(
+    (move, ply) => moveText(move) + (spent_ms.length ? `{${spent_ms[ply]}}` : ""),
+  );
   while (words.length) lines.push(words.splice(0, MOVES_ON_A_LINE).join(" "));
   return `${lines.join("\n")}\n`;
 }

@@ -1,11 +1,28 @@
 // Enough of the rules to draw a position. The server judges every move and result.
 
-const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+const LINES = [
+  [0, 1, 2],
+  [3, 4, 5],
+  [6, 7, 8],
+  [0, 3, 6],
+  [1, 4, 7],
+  [2, 5, 8],
+  [0, 4, 8],
+  [2, 4, 6],
+];
 
 export const NINE = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 export const COLUMNS = "abcdefghi";
 export const BOARD_NAMES = [
-  "top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right",
+  "top left",
+  "top",
+  "top right",
+  "left",
+  "centre",
+  "right",
+  "bottom left",
+  "bottom",
+  "bottom right",
 ];
 
 const third = (number) => Math.floor(number / 3);
@@ -14,7 +31,8 @@ const lineOf = (marks, side) => LINES.find((line) => line.every((index) => marks
 export const boardOf = (move) => Math.floor(move / 9);
 export const sideAt = (ply) => (ply % 2 ? "o" : "x");
 export const otherSide = (side) => (side === "x" ? "o" : "x");
-export const moveAt = (row, column) => (third(row) * 3 + third(column)) * 9 + (row % 3) * 3 + (column % 3);
+export const moveAt = (row, column) =>
+  (third(row) * 3 + third(column)) * 9 + (row % 3) * 3 + (column % 3);
 
 export function rowAndColumn(move) {
   const [board, cell] = [boardOf(move), move % 9];
@@ -49,6 +67,8 @@ export function positionAfter(moves, rules) {
   const last = moves.at(-1) ?? null;
   const open = won ? [] : NINE.filter((board) => !boards[board]);
   const playable = last !== null && open.includes(last % 9) ? [last % 9] : open;
-  const legal = playable.flatMap((board) => NINE.map((cell) => board * 9 + cell)).filter((move) => !cells[move]);
+  const legal = playable
+    .flatMap((board) => NINE.map((cell) => board * 9 + cell))
+    .filter((move) => !cells[move]);
   return { cells, boards, won, last, playable, legal, side: sideAt(moves.length) };
 }

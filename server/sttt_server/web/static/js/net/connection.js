@@ -6,7 +6,15 @@ const HEARTBEAT_MS = 8000;
 const LONGEST_WAIT_MS = 4000;
 
 // After these, coming back would not help, or would push out a newer connection.
-const FINAL = ["replaced", "bad_token", "name_taken", "bad_message", "unsupported_version", "kicked", "banned"];
+const FINAL = [
+  "replaced",
+  "bad_token",
+  "name_taken",
+  "bad_message",
+  "unsupported_version",
+  "kicked",
+  "banned",
+];
 
 export class Refusal extends Error {
   constructor({ code, message }) {
@@ -15,7 +23,8 @@ export class Refusal extends Error {
   }
 }
 
-export const offline = () => new Refusal({ code: "offline", message: "The server cannot be reached." });
+export const offline = () =>
+  new Refusal({ code: "offline", message: "The server cannot be reached." });
 
 export class Connection {
   /** "connecting" at first, then "open" or "lost" by turns, and "closed" for good. */

@@ -22,6 +22,9 @@ export function remember({ name, token, registered = false }) {
 export function forget() {
   const who = identity();
   thisTab.set("guest", null);
-  thisBrowser.set("guests", recentGuests().filter((guest) => guest.name !== who?.name));
+  thisBrowser.set(
+    "guests",
+    recentGuests().filter((guest) => guest.name !== who?.name),
+  );
   if (who?.registered) thisBrowser.set("account", null);
 }

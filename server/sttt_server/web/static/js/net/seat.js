@@ -159,7 +159,8 @@ class Seat extends EventTarget {
       await this.ask("ping");
       if (this.seeking) await this.seek(this.seeking);
     } catch (refusal) {
-      if (refusal.code !== "offline") this.#tell("news", { type: "error", message: refusal.message });
+      if (refusal.code !== "offline")
+        this.#tell("news", { type: "error", message: refusal.message });
     }
   }
 
@@ -179,7 +180,10 @@ class Seat extends EventTarget {
     deliver(message);
     const known = thisTab.get("games") ?? [];
     if (!known.includes(message.game)) return;
-    thisTab.set("games", known.filter((id) => id !== message.game));
+    thisTab.set(
+      "games",
+      known.filter((id) => id !== message.game),
+    );
     this.#tell("news", message);
   }
 

@@ -31,6 +31,20 @@ export class TournamentFeed {
     return found;
   }
 
+  /** Each as a pairing of its own: an arena has no rounds, and too many pairings to list. */
+  async latestGames() {
+    const { games } = await viewer.ask("get_games", { tournament: this.name, limit: 50 });
+    const points = (result, side) => ({ [side]: 1, draw: 0.5 })[result] ?? 0;
+    return games.map((game) => ({
+      board: game.game,
+      first: game.x,
+      second: game.o,
+      first_points: points(game.result, "x"),
+      second_points: points(game.result, "o"),
+      games: [game],
+    }));
+  }
+
   /** The ids of the live games, those of the best-placed players first. */
   async topGames(limit) {
     const ranks = new Map(this.standings.map(({ name, rank }) => [name, rank]));

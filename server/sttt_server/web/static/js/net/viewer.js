@@ -8,11 +8,13 @@ const RETRY_MS = 1000;
 
 /** Fires `change` when the connection comes or goes. */
 class Viewer extends EventTarget {
+  /** The Refusal that ended the connection for good. */
+  ousted = null;
   #connection = new Connection(this);
   #watchers = new Map();
 
   get lost() {
-    return ["lost", "closed"].includes(this.#connection.state);
+    return this.#connection.state === "lost";
   }
 
   /** The reply. While the server is away, the request waits for it. */
@@ -42,7 +44,8 @@ class Viewer extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  onDown() {
+  onDown(refusal) {
+    if (this.#connection.state === "closed") this.ousted = refusal;
     this.dispatchEvent(new Event("change"));
   }
 

@@ -37,14 +37,25 @@ export function openAccount() {
   const body = h("div.stack");
   const dialog = openDialog("Your name", body);
   const close = () => dialog.close();
-  const draw = () => body.replaceChildren(...(identity() ? signedIn(identity(), draw, close) : signedOut(draw)));
+  const draw = () =>
+    body.replaceChildren(...(identity() ? signedIn(identity(), draw, close) : signedOut(draw)));
   draw();
 }
 
 function signedOut(done) {
-  const token = h("input", { name: "token", type: "password", required: true, maxlength: 1024, autocomplete: "current-password" });
+  const token = h("input", {
+    name: "token",
+    type: "password",
+    required: true,
+    maxlength: 1024,
+    autocomplete: "current-password",
+  });
   return [
-    form((fields) => sitDown(fields).then(done), nameField(), h("button.primary", "Continue as a guest")),
+    form(
+      (fields) => sitDown(fields).then(done),
+      nameField(),
+      h("button.primary", "Continue as a guest"),
+    ),
     h("p.divider", "or, if you have a token"),
     form(
       (fields) => seat.signIn({ token: fields.token.trim() }).then(done),
@@ -56,19 +67,33 @@ function signedOut(done) {
 
 function signedIn({ name, token, registered }, done, close) {
   const link = h("a", { href: paths.player(name), onclick: close }, name);
-  const signOut = button("Sign out", () => {
-    seat.signOut();
-    done();
-  }, "quiet");
+  const signOut = button(
+    "Sign out",
+    () => {
+      seat.signOut();
+      done();
+    },
+    "quiet",
+  );
   if (registered) {
     return [
-      h("p", "You are ", link, ". This token is the only key to your account: keep a copy before you sign out."),
+      h(
+        "p",
+        "You are ",
+        link,
+        ". This token is the only key to your account: keep a copy before you sign out.",
+      ),
       copyField("Your token", token),
       signOut,
     ];
   }
   return [
-    h("p", "You are ", link, ", a guest. An account keeps the name for you and lets you play rated games."),
+    h(
+      "p",
+      "You are ",
+      link,
+      ", a guest. An account keeps the name for you and lets you play rated games.",
+    ),
     form(() => seat.register().then(done), h("button.primary", "Make this an account")),
     signOut,
   ];

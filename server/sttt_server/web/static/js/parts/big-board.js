@@ -1,7 +1,15 @@
 // The board of the game page: named cells and coordinates, played by pointer or keyboard.
 
 import { h } from "../dom.js";
-import { BOARD_NAMES, COLUMNS, NINE, moveAt, moveText, positionAfter, rowAndColumn } from "../game/rules.js";
+import {
+  BOARD_NAMES,
+  COLUMNS,
+  NINE,
+  moveAt,
+  moveText,
+  positionAfter,
+  rowAndColumn,
+} from "../game/rules.js";
 import { Board } from "./board.js";
 import { mark } from "./icons.js";
 
@@ -20,7 +28,11 @@ export class BigBoard {
 
   constructor(onMove) {
     const axis = (name, label) =>
-      h(`div.${name}`, { "aria-hidden": "true" }, NINE.map((index) => h("span", label(index))));
+      h(
+        `div.${name}`,
+        { "aria-hidden": "true" },
+        NINE.map((index) => h("span", label(index))),
+      );
     this.element = h(
       "div.big-board",
       { role: "group", "aria-label": "Board" },
@@ -36,7 +48,8 @@ export class BigBoard {
       cell.onpointerleave = cell.onblur = () => this.#preview(null);
       cell.onfocus = () => {
         this.#setCursor(move);
-        this.#preview(move);
+        // A touch screen drops a tap whose target changes under the finger.
+        if (cell.matches(":focus-visible")) this.#preview(move);
       };
     });
   }
@@ -82,7 +95,12 @@ export class BigBoard {
     });
     this.#board.cells.forEach((cell, move) => {
       const legal = this.#legal.includes(move);
-      const words = [moveText(move), cells[move]?.toUpperCase() ?? "empty", legal && "playable", move === last && "last move"];
+      const words = [
+        moveText(move),
+        cells[move]?.toUpperCase() ?? "empty",
+        legal && "playable",
+        move === last && "last move",
+      ];
       cell.setAttribute("aria-label", words.filter(Boolean).join(", "));
       cell.setAttribute("aria-disabled", !legal);
     });
@@ -102,7 +120,9 @@ export class BigBoard {
 
   /** Shows the mark that a move would make, and where it would send the opponent. */
   #preview(move) {
-    const after = this.#legal.includes(move) ? positionAfter([...this.#moves, move], this.#rules) : null;
+    const after = this.#legal.includes(move)
+      ? positionAfter([...this.#moves, move], this.#rules)
+      : null;
     this.#board.smalls.forEach((small, board) =>
       small.classList.toggle("next", after?.playable.includes(board) ?? false),
     );

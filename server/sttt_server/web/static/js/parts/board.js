@@ -9,7 +9,9 @@ export class Board {
   constructor(cellTag = "span") {
     this.cells = Array.from({ length: 81 }, () => h(`${cellTag}.cell`));
     this.claims = NINE.map(() => h("span.claim"));
-    this.smalls = NINE.map((board) => h("div.small", this.cells.slice(board * 9, board * 9 + 9), this.claims[board]));
+    this.smalls = NINE.map((board) =>
+      h("div.small", this.cells.slice(board * 9, board * 9 + 9), this.claims[board]),
+    );
     this.strike = svg("svg.strike", { viewBox: "0 0 6 6", "aria-hidden": "true" });
     this.element = h("div.board", h("div.smalls", this.smalls, this.strike));
   }

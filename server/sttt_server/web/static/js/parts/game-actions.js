@@ -18,7 +18,11 @@ export function gameActions(game, side) {
   if (seat.plays(game)) return during(game, side);
   const player = identityIn(game);
   if (!player || seat.ousted || (side && seat.taken)) return null;
-  return button(`Play here as ${player.name}`, attempt(() => seat.signIn({ token: player.token })), "primary");
+  return button(
+    `Play here as ${player.name}`,
+    attempt(() => seat.signIn({ token: player.token })),
+    "primary",
+  );
 }
 
 function during(game, side) {
@@ -32,8 +36,12 @@ function during(game, side) {
   }
   if (game.moves.length < 2 && !game.tournament) return button("Abort", request("abort", about));
   return [
-    game.drawOffer ? h("button", { disabled: true }, "Draw offered") : button("Offer a draw", request("offer_draw", about)),
-    button("Resign", () => confirmAction("Resign this game?", "Yes, resign", () => seat.ask("resign", about))),
+    game.drawOffer
+      ? h("button", { disabled: true }, "Draw offered")
+      : button("Offer a draw", request("offer_draw", about)),
+    button("Resign", () =>
+      confirmAction("Resign this game?", "Yes, resign", () => seat.ask("resign", about)),
+    ),
   ];
 }
 
@@ -42,7 +50,12 @@ function afterwards(game, side) {
     game.tournament
       ? h("a.button.primary", { href: paths.tournament(game.tournament) }, "Tournament")
       : side && rematch(game),
-    h("button", { "data-key": "download", onclick: attempt(() => download(game)) }, icon("download"), "Download"),
+    h(
+      "button",
+      { "data-key": "download", onclick: attempt(() => download(game)) },
+      icon("download"),
+      "Download",
+    ),
   ];
 }
 
@@ -51,7 +64,10 @@ function rematch(game) {
   if (!offer) return button("Rematch", request("rematch", { game: game.id }), "primary");
   const about = { challenge: offer.challenge };
   if (offer.by === identity().name) {
-    return [h("p.offer", `Waiting for ${offer.to}`), button("Cancel", request("cancel_challenge", about))];
+    return [
+      h("p.offer", `Waiting for ${offer.to}`),
+      button("Cancel", request("cancel_challenge", about)),
+    ];
   }
   return [
     h("p.offer", `${offer.by} wants a rematch`),

@@ -22,9 +22,11 @@ class Tile {
     const lines = { x: h("div.tile-player"), o: h("div.tile-player") };
     board.element.setAttribute("aria-hidden", "true");
     this.id = id;
+    this.game = game;
     this.element = h("a.tile", { href: paths.game(id) }, lines.x, board.element, lines.o);
 
-    const drawPlayers = () => ["x", "o"].forEach((side) => fill(lines[side], playerLine(game, side)));
+    const drawPlayers = () =>
+      ["x", "o"].forEach((side) => fill(lines[side], playerLine(game, side)));
     const draw = oncePerFrame(signal, () => {
       board.show(positionAfter(game.moves, game.rules), { over: !game.loaded || game.result });
       drawPlayers();
@@ -57,7 +59,11 @@ function playerLine(game, side) {
     h("span.name", game[side]),
     game.result
       ? h("b.tile-score", game.result === "void" ? "–" : score)
-      : h("span.tile-clock", { class: game.turn === side && "running" }, faceText(game.timeLeft(side))),
+      : h(
+          "span.tile-clock",
+          { class: game.turn === side && "running" },
+          faceText(game.timeLeft(side)),
+        ),
   ];
 }
 
@@ -69,6 +75,13 @@ export class GameWall {
   constructor(signal) {
     this.#signal = signal;
     onEnd(signal, () => this.#tiles.forEach((tile) => tile.stop()));
+  }
+
+  /** The ids of the games on show that are still being played. */
+  get unfinished() {
+    return this.#tiles
+      .filter(({ game }) => game.loaded && !game.result && !game.unknown)
+      .map(({ id }) => id);
   }
 
   /** Shows these games. One that is already there keeps its place. */

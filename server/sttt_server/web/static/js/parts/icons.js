@@ -23,7 +23,11 @@ const PATHS = {
 const draw = (name, classes, label) =>
   svg(
     "svg",
-    { class: classes, viewBox: "0 0 24 24", ...(label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" }) },
+    {
+      class: classes,
+      viewBox: "0 0 24 24",
+      ...(label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" }),
+    },
     svg("path", { d: PATHS[name] }),
   );
 

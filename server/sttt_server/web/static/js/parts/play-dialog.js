@@ -1,7 +1,7 @@
 // Setting up a game: against anyone, a friend, a bot or a named player.
 
 import { h } from "../dom.js";
-import { RULES, clockText } from "../format.js";
+import { RULES } from "../format.js";
 import { identity } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
@@ -11,31 +11,45 @@ import { nameField, sitDown } from "./account.js";
 import { empty, form, openDialog } from "./widgets.js";
 
 const CLOCKS = Object.fromEntries(
-  [[1, 1], [3, 2], [5, 3], [10, 5], [30, 0]]
-    .map(([minutes, seconds]) => ({ base_ms: minutes * 60_000, increment_ms: seconds * 1000 }))
-    .map((clock) => [clockText(clock), clock]),
+  ["1+1", "3+2", "5+3", "10+5", "30+0"].map((text) => [text, text]),
 );
-const CLOCK_LABELS = Object.fromEntries(Object.keys(CLOCKS).map((text) => [text, text]));
 const HOUSE = ["house-random", "house-easy", "house-medium", "house-strong"];
 const CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
+
+function toClock(text) {
+  const [minutes, seconds] = text.split("+");
+  return { base_ms: minutes * 60_000, increment_ms: seconds * 1000 };
+}
 
 function choice(name, legend, options, chosen) {
   const checked = Object.hasOwn(options, chosen) ? chosen : Object.keys(options)[0];
   const option = ([value, label]) =>
-    h("label", h("input", { type: "radio", name, value, checked: value === checked }), h("span", label));
+    h(
+      "label",
+      h("input", { type: "radio", name, value, checked: value === checked }),
+      h("span", label),
+    );
   return h("fieldset.choice", h("legend", legend), h("div", Object.entries(options).map(option)));
 }
 
 /** An `open` seek may leave its terms to the opponent. */
 function setUp({ title, action, open = false, first, start }) {
   const memory = open ? "seek-terms" : "terms";
-  const saved = thisBrowser.get(memory) ?? (open ? {} : { clock: "5m+3s" });
+  const saved = thisBrowser.get(memory) ?? (open ? {} : { clock: "5+3" });
   const any = open ? { "": "Any" } : {};
   const submit = async ({ name, ...fields }) => {
     thisBrowser.set(memory, fields);
     await sitDown({ name });
     const { clock, rules, side, rated } = fields;
-    await start({ clock: CLOCKS[clock], rules: rules || null, side: side || null, rated: Boolean(rated) }, fields);
+    await start(
+      {
+        clock: clock ? toClock(clock) : null,
+        rules: rules || null,
+        side: side || null,
+        rated: Boolean(rated),
+      },
+      fields,
+    );
     dialog.close();
   };
   const dialog = openDialog(
@@ -43,10 +57,11 @@ function setUp({ title, action, open = false, first, start }) {
     form(
       submit,
       first?.(saved),
-      choice("clock", "Clock", { ...any, ...CLOCK_LABELS }, saved.clock),
+      choice("clock", "Minutes + seconds added for each move", { ...any, ...CLOCKS }, saved.clock),
       choice("rules", "Rules", { ...any, ...RULES }, saved.rules),
       choice("side", "Your side", { "": "Either", x: "X, first", o: "O, second" }, saved.side),
-      identity()?.registered && choice("rated", "Game", { "": "Casual", yes: "Rated" }, saved.rated),
+      identity()?.registered &&
+        choice("rated", "Game", { "": "Casual", yes: "Rated" }, saved.rated),
       nameField(),
       h("button.primary.large", { autofocus: true }, action),
     ),
@@ -58,7 +73,13 @@ export function playAnyone() {
     title: "Play anyone",
     action: "Find an opponent",
     open: true,
-    first: (saved) => choice("opponent", "Opponent", { "": "Anyone", human: "A person", bot: "A bot" }, saved.opponent),
+    first: (saved) =>
+      choice(
+        "opponent",
+        "Opponent",
+        { "": "Anyone", human: "A person", bot: "A bot" },
+        saved.opponent,
+      ),
     start: (terms, { opponent }) => seat.seek({ ...terms, opponent: opponent || null }),
   });
 }
@@ -82,10 +103,14 @@ export async function playBot() {
   const house = HOUSE.filter((name) => bots.includes(name));
   const offered = house.length ? house : bots.slice(0, 12);
   if (!offered.length) {
-    openDialog("Play a bot", empty("No bot is online. The host can add some with ", h("code", "sttt serve --house"), "."));
+    openDialog(
+      "Play a bot",
+      empty("No bot is online. The host can add some with ", h("code", "sttt serve --house"), "."),
+    );
     return;
   }
-  const label = (name) => (house.length ? name.replace(/^house-(.)/, (_, initial) => initial.toUpperCase()) : name);
+  const label = (name) =>
+    house.length ? name.replace(/^house-(.)/, (_, initial) => initial.toUpperCase()) : name;
   const options = Object.fromEntries(offered.map((name) => [name, label(name)]));
   setUp({
     title: "Play a bot",
@@ -111,5 +136,8 @@ export async function withName(title, action) {
     await action();
     dialog.close();
   };
-  const dialog = openDialog(title, form(submit, nameField(), h("button.primary.large", "Continue")));
+  const dialog = openDialog(
+    title,
+    form(submit, nameField(), h("button.primary.large", "Continue")),
+  );
 }

@@ -18,7 +18,10 @@ export function ratingChart(history) {
 
   const width = 100 / (points.length - 1);
   const y = (rating) => (100 * (top - rating)) / (top - bottom);
-  const trace = (deviations) => points.map((point, index) => `${index * width},${y(point.rating + deviations * point.deviation)}`);
+  const trace = (deviations) =>
+    points.map(
+      (point, index) => `${index * width},${y(point.rating + deviations * point.deviation)}`,
+    );
   const strip = (point, index) =>
     svg(
       "a",
@@ -29,7 +32,11 @@ export function ratingChart(history) {
   const summary = `The rating went from ${ratingText(points[0])} to ${ratingText(points.at(-1))}`;
   return h(
     "figure.chart",
-    h("div.ticks", { "aria-hidden": "true" }, ticks.map((tick) => h("span", tick))),
+    h(
+      "div.ticks",
+      { "aria-hidden": "true" },
+      ticks.map((tick) => h("span", tick)),
+    ),
     svg(
       "svg",
       { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": summary },
@@ -38,6 +45,10 @@ export function ratingChart(history) {
       svg("polyline", { points: trace(0).join(" ") }),
       points.map(strip),
     ),
-    h("figcaption", h("span", dateText(points[0].ended_at)), h("span", dateText(points.at(-1).ended_at))),
+    h(
+      "figcaption",
+      h("span", dateText(points[0].ended_at)),
+      h("span", dateText(points.at(-1).ended_at)),
+    ),
   );
 }

@@ -3,7 +3,8 @@
 import { h } from "../dom.js";
 import { playerLink, table } from "./widgets.js";
 
-export const ratingText = ({ rating, provisional }) => `${Math.round(rating)}${provisional ? "?" : ""}`;
+export const ratingText = ({ rating, provisional }) =>
+  `${Math.round(rating)}${provisional ? "?" : ""}`;
 
 /** Two deviations: the true rating is very likely within this. */
 export const marginText = ({ deviation }) => `±${Math.round(2 * deviation)}`;
@@ -19,7 +20,11 @@ export const ratingTable = (ratings, moreColumns = []) =>
     [
       { label: "#", class: "rank", cell: (_, index) => index + 1 },
       { label: "Player", class: "grow", cell: (row) => playerLink(row.name) },
-      { label: "Rating", class: "figure", cell: (row) => [h("b", ratingText(row)), " ", h("small", marginText(row))] },
+      {
+        label: "Rating",
+        class: "figure",
+        cell: (row) => [h("b", ratingText(row)), " ", h("small", marginText(row))],
+      },
       ...moreColumns,
     ],
     ratings,

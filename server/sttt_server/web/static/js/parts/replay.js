@@ -14,7 +14,12 @@ export class Replay {
   #scrolledTo = null;
   #list = h("div.moves");
   #times = h("div.times");
-  #slider = h("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => this.seek(Number(this.#slider.value)) });
+  #slider = h("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Move",
+    oninput: () => this.seek(Number(this.#slider.value)),
+  });
 
   constructor(game, onSeek) {
     [this.#game, this.#onSeek] = [game, onSeek];
@@ -46,7 +51,9 @@ export class Replay {
 
   /** Says whether the key was used. */
   press(key) {
-    const target = { ArrowLeft: this.ply - 1, ArrowRight: this.ply + 1, Home: 0, End: Infinity }[key];
+    const target = { ArrowLeft: this.ply - 1, ArrowRight: this.ply + 1, Home: 0, End: Infinity }[
+      key
+    ];
     if (target !== undefined) this.seek(target);
     return target !== undefined;
   }
@@ -55,10 +62,14 @@ export class Replay {
     const { moves, spent, result } = this.#game;
     this.#slider.max = moves.length;
     this.#slider.value = this.ply;
-    fill(this.#list, moves.length ? moves.map((move, ply) => this.#entry(move, ply)) : empty("No moves yet"));
+    fill(
+      this.#list,
+      moves.length ? moves.map((move, ply) => this.#entry(move, ply)) : empty("No moves yet"),
+    );
     fill(this.#times, result && spent.some(Boolean) && this.#chart(spent));
-    if (this.#scrolledTo === this.ply) return;
-    this.#scrolledTo = this.ply;
+    const place = `${this.ply} ${this.#list.clientHeight}`;
+    if (this.#scrolledTo === place) return;
+    this.#scrolledTo = place;
     const top = this.#list.querySelector("[aria-current]")?.offsetTop ?? 0;
     this.#list.scrollTop = top - this.#list.clientHeight / 2;
   }
@@ -70,7 +81,11 @@ export class Replay {
       ply % 2 === 0 && h("span.number", ply / 2 + 1),
       h(
         "button.move",
-        { "aria-current": current && "step", tabindex: current ? 0 : -1, onclick: () => this.seek(ply + 1) },
+        {
+          "aria-current": current && "step",
+          tabindex: current ? 0 : -1,
+          onclick: () => this.seek(ply + 1),
+        },
         h("b", moveText(move)),
         spent >= 0 && h("small", spentText(spent)),
       ),
@@ -95,7 +110,14 @@ export class Replay {
         svg("title", `${moveText(this.#game.moves[ply])}: ${spentText(ms)}`),
       );
     };
-    const box = { viewBox: `0 0 ${Math.max(spent.length + 1, 30)} 50`, preserveAspectRatio: "none", "aria-hidden": "true" };
-    return [h("small", "Time for each move", h("span", `longest ${spentText(longest)}`)), svg("svg", box, spent.map(bar))];
+    const box = {
+      viewBox: `0 0 ${Math.max(spent.length + 1, 30)} 50`,
+      preserveAspectRatio: "none",
+      "aria-hidden": "true",
+    };
+    return [
+      h("small", "Time for each move", h("span", `longest ${spentText(longest)}`)),
+      svg("svg", box, spent.map(bar)),
+    ];
   }
 }

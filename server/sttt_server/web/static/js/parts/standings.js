@@ -20,7 +20,10 @@ function details(standings) {
       label,
       hint: `${hint}. Underlined where it broke a tie`,
       class: "figure faint",
-      cell: (row) => (row[field] === null ? "" : h(row.decided_by === field ? "u" : "span", pointsText(row[field]))),
+      cell: (row) =>
+        row[field] === null
+          ? ""
+          : h(row.decided_by === field ? "u" : "span", pointsText(row[field])),
     };
   return [
     any("forfeit_wins", "forfeit_losses") && {
@@ -46,12 +49,20 @@ export function standingsTable(info, standings, { brief = false } = {}) {
       !["active", "eliminated"].includes(row.status) && h("small", row.status),
     );
   const columns = [
-    { label: "#", class: "rank", cell: (row, index) => h("span", { class: medal(row) }, started ? row.rank : index + 1) },
+    {
+      label: "#",
+      class: "rank",
+      cell: (row, index) => h("span", { class: medal(row) }, started ? row.rank : index + 1),
+    },
     { label: "Player", class: "grow", cell: player },
     { label: "Points", class: "figure", cell: (row) => h("b", pointsText(row.points)) },
     ...RECORD_COLUMNS,
     ...(brief ? [] : details(standings)),
   ];
   const me = identity()?.name;
-  return table(started ? columns : columns.slice(0, 2), standings, (row) => row.name === me && "me");
+  return table(
+    started ? columns : columns.slice(0, 2),
+    standings,
+    (row) => row.name === me && "me",
+  );
 }

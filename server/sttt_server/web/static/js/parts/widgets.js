@@ -13,24 +13,40 @@ export const empty = (...words) => h("p.empty", words);
 export const button = (label, onclick, classes = "") =>
   h("button", { type: "button", class: classes, "data-key": label, onclick }, label);
 
-export const card = (title, body, aside) => h("section.card", h("header", h("h2", title), aside), body);
+export const card = (title, body, aside) =>
+  h("section.card", h("header", h("h2", title), aside), body);
 
 export const presence = (online) =>
-  h("span.presence", { class: online && "online", role: "img", "aria-label": online ? "online" : "offline" });
+  h("span.presence", {
+    class: online && "online",
+    role: "img",
+    "aria-label": online ? "online" : "offline",
+  });
 
 /** `columns` are `{label, cell(row, index), class?, hint?}`. */
 export function table(columns, rows, rowClass = () => null) {
   const heading = ({ label, hint, class: classes }) =>
     h("th", { scope: "col", class: classes }, hint ? h("abbr", { title: hint }, label) : label);
   const line = (row, index) =>
-    h("tr", { class: rowClass(row) }, columns.map((column) => h("td", { class: column.class }, column.cell(row, index))));
-  return h("div.scroll", h("table", h("thead", h("tr", columns.map(heading))), h("tbody", rows.map(line))));
+    h(
+      "tr",
+      { class: rowClass(row) },
+      columns.map((column) => h("td", { class: column.class }, column.cell(row, index))),
+    );
+  return h(
+    "div.scroll",
+    h("table", h("thead", h("tr", columns.map(heading))), h("tbody", rows.map(line))),
+  );
 }
 
 /** One of a few, as a row of buttons. `options` maps each value to its label. */
 export function tabs(label, options, chosen, choose) {
   const tab = ([value, text]) =>
-    h("button", { type: "button", "aria-pressed": String(value === chosen), onclick: () => choose(value) }, text);
+    h(
+      "button",
+      { type: "button", "aria-pressed": String(value === chosen), onclick: () => choose(value) },
+      text,
+    );
   return h("div.tabs", { role: "group", "aria-label": label }, Object.entries(options).map(tab));
 }
 
@@ -54,7 +70,12 @@ export const attempt = (action) => async () => {
 
 /** Text to take away. The clipboard API needs HTTPS, which a classroom's server may not have. */
 export function copyField(label, text) {
-  const input = h("input", { readonly: true, value: text, "aria-label": label, onfocus: () => input.select() });
+  const input = h("input", {
+    readonly: true,
+    value: text,
+    "aria-label": label,
+    onfocus: () => input.select(),
+  });
   const copy = h("button", { type: "button" }, "Copy");
   copy.onclick = () => {
     input.select();
@@ -86,8 +107,16 @@ export function form(submit, ...children) {
 }
 
 export function openDialog(title, ...children) {
-  const close = h("button.quiet.square", { "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
-  const dialog = h("dialog", { "aria-label": title }, h("div.sheet", h("header", h("h2", title), close), children));
+  const close = h(
+    "button.quiet.square",
+    { "aria-label": "Close", onclick: () => dialog.close() },
+    icon("close"),
+  );
+  const dialog = h(
+    "dialog",
+    { "aria-label": title },
+    h("div.sheet", h("header", h("h2", title), close), children),
+  );
   dialog.onclose = () => dialog.remove();
   dialog.onmousedown = (event) => event.target === dialog && dialog.close();
   document.body.append(dialog);
@@ -100,5 +129,12 @@ export function confirmAction(question, yes, action) {
     dialog.close();
     attempt(action)();
   };
-  const dialog = openDialog(question, h("div.actions", button("No", () => dialog.close()), button(yes, agree, "primary")));
+  const dialog = openDialog(
+    question,
+    h(
+      "div.actions",
+      button("No", () => dialog.close()),
+      button(yes, agree, "primary"),
+    ),
+  );
 }

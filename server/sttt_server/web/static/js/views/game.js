@@ -38,7 +38,13 @@ class GameView {
     this.#game = viewer.watch(signal, id);
     this.#redraw = oncePerFrame(signal, () => this.#draw());
     this.#replay = new Replay(this.#game, this.#redraw);
-    const panel = h("div.panel.card", this.#status, this.#actions, this.#replay.element, this.#facts);
+    const panel = h(
+      "div.panel.card",
+      this.#status,
+      this.#actions,
+      this.#replay.element,
+      this.#facts,
+    );
     this.element = h("div.game.loading", this.#far, this.#board.element, this.#near, panel);
 
     const changed = () => {
@@ -80,7 +86,8 @@ class GameView {
   }
 
   #press(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, dialog")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, dialog"))
+      return;
     if (this.#board.press(event.key) || this.#replay.press(event.key)) event.preventDefault();
   }
 
@@ -91,7 +98,8 @@ class GameView {
 
   #draw() {
     const game = this.#game;
-    if (game.unknown) return this.element.replaceWith(missing("There is no such game on this server."));
+    if (game.unknown)
+      return this.element.replaceWith(missing("There is no such game on this server."));
     if (!game.loaded) return;
     this.element.classList.remove("loading");
     this.#fetchRecord();
@@ -110,7 +118,10 @@ class GameView {
     fill(
       this.#facts,
       termsText(game),
-      game.tournament && [" · ", h("a", { href: paths.tournament(game.tournament) }, game.tournament)],
+      game.tournament && [
+        " · ",
+        h("a", { href: paths.tournament(game.tournament) }, game.tournament),
+      ],
       game.endedAt && ` · ${dateText(game.endedAt)}`,
     );
     this.#replay.draw();
@@ -133,16 +144,29 @@ class GameView {
   #statusLines() {
     const game = this.#game;
     const { side, last, playable } = this.#position;
-    const lines = (symbol, headline, detail) => [symbol && mark(symbol), h("div", h("h1", headline), h("p", detail))];
+    const lines = (symbol, headline, detail) => [
+      symbol && mark(symbol),
+      h("div", h("h1", headline), h("p", detail)),
+    ];
     if (game.result) {
       const headline = game.result === this.#side ? "You win" : resultText(game);
-      return lines(game.result === "void" ? "draw" : game.result, headline, reasonText(game.reason));
+      return lines(
+        game.result === "void" ? "draw" : game.result,
+        headline,
+        reasonText(game.reason),
+      );
     }
     if (!this.#replay.following) return lines(side, "Looking back", "The game goes on");
-    if (!playable.length) return lines(otherSide(side), "Last move played", "Waiting for the result");
-    const where = playable.length > 1 ? "Any open board" : `In the ${BOARD_NAMES[playable[0]]} board`;
+    if (!playable.length)
+      return lines(otherSide(side), "Last move played", "Waiting for the result");
+    const where =
+      playable.length > 1 ? "Any open board" : `In the ${BOARD_NAMES[playable[0]]} board`;
     const heard = last !== null && h("span.unseen", `, after ${moveText(last)}`);
-    return lines(side, this.#playing && side === this.#side ? "Your move" : `${game[side]} to move`, [where, heard]);
+    return lines(
+      side,
+      this.#playing && side === this.#side ? "Your move" : `${game[side]} to move`,
+      [where, heard],
+    );
   }
 
   #drawPlayers() {
@@ -155,12 +179,21 @@ class GameView {
     const game = this.#game;
     const left = game.timeLeftAt(side, this.#replay.ply);
     const running = this.#replay.following && game.turn === side;
-    const low = running && left < Math.min(LOW_TIME_MS, (game.clock.move_ms ?? game.clock.base_ms) / 4);
+    const low =
+      running && left < Math.min(LOW_TIME_MS, (game.clock.move_ms ?? game.clock.base_ms) / 4);
     const boards = this.#position.boards.filter((result) => result === side).length;
     return [
       mark(side, side.toUpperCase()),
-      h("div.who", playerLink(game[side]), h("small", count(boards, "board"), ratingChange(game.ratings?.[side]))),
-      h("div.clock", { role: "timer", class: `${running ? "running" : ""} ${low ? "low" : ""}` }, faceText(left)),
+      h(
+        "div.who",
+        playerLink(game[side]),
+        h("small", count(boards, "board"), ratingChange(game.ratings?.[side])),
+      ),
+      h(
+        "div.clock",
+        { role: "timer", class: `${running ? "running" : ""} ${low ? "low" : ""}` },
+        faceText(left),
+      ),
     ];
   }
 }

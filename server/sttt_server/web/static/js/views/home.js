@@ -23,16 +23,20 @@ export function homeView(signal) {
   const wall = new GameWall(signal);
   const [wallTitle, totals, noGames] = [h("span", "Live games"), h("small"), h("div")];
   const [seeks, online, tournaments, leaders] = [h("div"), h("div"), h("div"), h("div")];
+  const waiting = card("Looking for a game", seeks);
+  waiting.hidden = true;
 
   poll(signal, 1500, async () => {
     const lobby = await viewer.ask("get_lobby");
     const live = lobby.games.length > 0;
     const games = live ? lobby.games : (await viewer.ask("get_games", { limit: BOARDS })).games;
-    wall.show(games.slice(0, BOARDS).map(({ game }) => game));
-    fill(wallTitle, live || !games.length ? "Live games" : "Latest games");
-    fill(noGames, !games.length && empty("Nobody has played yet. The first game could be yours."));
+    const ids = games.filter(({ result }) => result !== "void").map(({ game }) => game);
+    wall.show([...new Set([...wall.unfinished, ...ids])].slice(0, BOARDS));
+    fill(wallTitle, live || !ids.length ? "Live games" : "Latest games");
+    fill(noGames, !ids.length && empty("No games just now. The next one could be yours."));
     fill(totals, `${count(lobby.game_count, "game")} in play · ${lobby.online_count} online`);
     fill(seeks, seekList(lobby.seeks));
+    waiting.hidden = !seeks.childElementCount;
     fill(online, onlineList(lobby.online));
   });
   poll(signal, 2000, async () => {
@@ -41,12 +45,17 @@ export function homeView(signal) {
   poll(signal, 2000, async () => {
     const { people, bots } = await viewer.ask("get_leaderboard", { limit: 5 });
     const group = (title, ratings) => ratings.length > 0 && [h("h3", title), ratingTable(ratings)];
-    fill(leaders, people.length + bots.length ? [group("People", people), group("Bots", bots)] : empty("No rated games yet."));
+    fill(
+      leaders,
+      people.length + bots.length
+        ? [group("People", people), group("Bots", bots)]
+        : empty("No rated games yet."),
+    );
   });
 
   return h(
     "div.page.columns-2",
-    h("div.stack", hero(), card(wallTitle, [wall.element, noGames], totals), card("Looking for a game", seeks)),
+    h("div.stack", hero(), waiting, card(wallTitle, [wall.element, noGames], totals)),
     h(
       "div.stack",
       card("Tournaments", tournaments, h("a", { href: "/tournaments" }, "See all")),
@@ -64,7 +73,11 @@ function hero() {
     h(
       "div",
       h("h1", "Nine boards. One game."),
-      h("p", "Every move you make decides where your opponent plays next. ", h("a", { href: "/rules" }, "Learn it in a minute.")),
+      h(
+        "p",
+        "Every move you make decides where your opponent plays next. ",
+        h("a", { href: "/rules" }, "Learn it in a minute."),
+      ),
       h(
         "div.actions",
         button("Play", playAnyone, "primary large"),
@@ -81,14 +94,21 @@ const rowButton = (label, key, onclick) => h("button", { "data-key": key, onclic
 
 function seekList(seeks) {
   const me = identity();
-  const open = seeks.filter(({ name, opponent, rated }) => name !== me?.name && opponent !== "bot" && (!rated || me?.registered));
-  if (!open.length) return empty("Nobody is waiting just now. Press Play, and others will see you here.");
-  const take = ({ seek, name }) => attempt(() => withName(`Play ${name}`, () => seat.ask("take_seek", { seek })));
+  const open = seeks.filter(
+    ({ name, opponent, rated }) =>
+      name !== me?.name && opponent !== "bot" && (!rated || me?.registered),
+  );
+  const take = ({ seek, name }) =>
+    attempt(() => withName(`Play ${name}`, () => seat.ask("take_seek", { seek })));
   const entry = (seek) =>
     h(
       "div.entry",
       kindIcon(seek),
-      h("div", playerLink(seek.name), h("small", termsText(seek), seek.side && ` · plays ${seek.side.toUpperCase()}`)),
+      h(
+        "div",
+        playerLink(seek.name),
+        h("small", termsText(seek), seek.side && ` · plays ${seek.side.toUpperCase()}`),
+      ),
       rowButton("Accept", seek.seek, take(seek)),
     );
   return open.slice(0, ROWS).map(entry);
@@ -101,7 +121,11 @@ function onlineList(players) {
       "div.entry.slim",
       kindIcon(player),
       h("div", playerLink(player.name)),
-      player.name !== identity()?.name && rowButton("Challenge", player.name, () => challenge(player.name)),
+      player.name !== identity()?.name &&
+        rowButton("Challenge", player.name, () => challenge(player.name)),
     );
-  return players.toSorted((a, b) => b.human - a.human).slice(0, ROWS).map(entry);
+  return players
+    .toSorted((a, b) => b.human - a.human)
+    .slice(0, ROWS)
+    .map(entry);
 }

@@ -14,7 +14,12 @@ export function leaderboardView(signal) {
     fill(choice, tabs("Rules", RULES, rules, choose));
     const board = await viewer.ask("get_leaderboard", { rules, limit: 100 });
     const list = (title, ratings) =>
-      card(title, ratings.length ? ratingTable(ratings, RECORD_COLUMNS) : empty("No rated games under these rules yet."));
+      card(
+        title,
+        ratings.length
+          ? ratingTable(ratings, RECORD_COLUMNS)
+          : empty("No rated games under these rules yet."),
+      );
     if (board.rules === rules) fill(lists, list("People", board.people), list("Bots", board.bots));
   }
 
@@ -29,6 +34,9 @@ export function leaderboardView(signal) {
     "div.page.stack",
     h("header.heading", h("h1", "Leaderboard"), choice),
     lists,
-    h("small", "Glicko-2. A true rating is very likely within the ± shown, and ? marks one that is still provisional."),
+    h(
+      "small",
+      "Glicko-2. A true rating is very likely within the ± shown, and ? marks one that is still provisional.",
+    ),
   );
 }

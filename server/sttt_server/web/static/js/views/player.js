@@ -27,26 +27,52 @@ export function playerView(signal, name) {
       rules = chosen;
       drawRating(player);
     };
-    const played = Object.fromEntries(player.ratings.map((each) => [each.rules, RULES[each.rules]]));
+    const played = Object.fromEntries(
+      player.ratings.map((each) => [each.rules, RULES[each.rules]]),
+    );
     const history = player.history.filter((point) => point.rules === current.rules);
-    fill(rating, card("Rating", [figures(current), history.length > 0 && ratingChart(history)], tabs("Rules", played, current.rules, choose)));
+    fill(
+      rating,
+      card(
+        "Rating",
+        [figures(current), history.length > 0 && ratingChart(history)],
+        tabs("Rules", played, current.rules, choose),
+      ),
+    );
   }
 
   const page = h(
     "div.page.stack",
     heading,
-    h("div.columns-2", h("div.stack", rating, card("Recent games", games)), h("div.stack", live, card("Head to head", rivals))),
+    h(
+      "div.columns-2",
+      h("div.stack", rating, card("Recent games", games)),
+      h("div.stack", live, card("Head to head", rivals)),
+    ),
   );
   setTitle(name);
   return pollPage(signal, 3000, page, "There is no such player on this server.", async () => {
-    const [player, recent] = await Promise.all([viewer.ask("get_player", { name }), viewer.ask("get_games", { player: name })]);
+    const [player, recent] = await Promise.all([
+      viewer.ask("get_player", { name }),
+      viewer.ask("get_games", { player: name }),
+    ]);
     fill(heading, introduce(player));
     drawRating(player);
     wall.show(player.live_games.slice(0, 1));
     live.hidden = !wall.element.childElementCount;
-    fill(games, recent.games.length ? recent.games.map((game) => gameEntry(game, player.name)) : empty("No games yet."));
+    fill(
+      games,
+      recent.games.length
+        ? recent.games.map((game) => gameEntry(game, player.name))
+        : empty("No games yet."),
+    );
     const opponent = { label: "Opponent", class: "grow", cell: (row) => playerLink(row.opponent) };
-    fill(rivals, player.head_to_head.length ? table([opponent, ...RECORD_COLUMNS], player.head_to_head) : empty("No opponents yet."));
+    fill(
+      rivals,
+      player.head_to_head.length
+        ? table([opponent, ...RECORD_COLUMNS], player.head_to_head)
+        : empty("No opponents yet."),
+    );
   });
 }
 
@@ -72,12 +98,18 @@ function figures(rating) {
 
 function gameEntry(game, name) {
   const side = game.x.toLowerCase() === name.toLowerCase() ? "x" : "o";
-  const outcome = { [side]: "Won", [otherSide(side)]: "Lost", draw: "Draw", void: "Void" }[game.result];
+  const outcome = { [side]: "Won", [otherSide(side)]: "Lost", draw: "Draw", void: "Void" }[
+    game.result
+  ];
   return h(
     "a.entry",
     { href: paths.game(game.game) },
     mark(side, `As ${side.toUpperCase()}`),
-    h("div", h("b", game[otherSide(side)]), h("small", `${reasonText(game.reason)} · ${termsText(game)}`)),
+    h(
+      "div",
+      h("b", game[otherSide(side)]),
+      h("small", `${reasonText(game.reason)} · ${termsText(game)}`),
+    ),
     h("small.wide-only", dateText(game.ended_at)),
     h("span.pill", { class: outcome.toLowerCase() }, outcome),
   );

@@ -31,10 +31,17 @@ export function projectorView(signal, name) {
     const { info, standings } = feed;
     const link = paths.tournament(info.name);
     setTitle(titleOf(info));
-    fill(heading, h("h1", h("a", { href: link }, titleOf(info))), h("p.progress", statusPill(info), progress(info)));
+    fill(
+      heading,
+      h("h1", h("a", { href: link }, titleOf(info))),
+      h("p.progress", statusPill(info), progress(info)),
+    );
     fill(table, standingsTable(info, standings.slice(0, ROWS), { brief: true }));
     const games = await gamesToShow();
     wall.show(games);
-    fill(invitation, !games.length && !isOver(info) && [h("p", "Join or follow at"), h("b", location.host + link)]);
+    fill(
+      invitation,
+      !games.length && !isOver(info) && [h("p", "Join or follow at"), h("b", location.host + link)],
+    );
   });
 }

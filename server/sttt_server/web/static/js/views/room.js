@@ -33,7 +33,13 @@ function waiting(terms) {
     h("h1", "Waiting for your friend"),
     h("p", "Send this link. The game starts when your friend joins."),
     copyField("The room's link", location.href),
-    h("small", terms.clock && `${termsText(terms)}. `, "From a terminal, the room's code is ", h("code", terms.room), "."),
+    h(
+      "small",
+      terms.clock && `${termsText(terms)}. `,
+      "From a terminal, the room's code is ",
+      h("code", terms.room),
+      ".",
+    ),
     button("Cancel", leave, "quiet"),
   ];
 }

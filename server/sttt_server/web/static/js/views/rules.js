@@ -12,11 +12,31 @@ const firstWhere = (test) => opening.find((moves) => test(positionAfter(moves, "
 
 const STEPS = [
   ["Start anywhere", "Nine small boards make one big board. X moves first, in any cell.", []],
-  ["Your cell picks their board", "X took a top right cell, so O must now play in the top right board.", [38]],
-  ["Win a small board", "Three in a row claims it. A board that fills up with no line is nobody's.", firstWhere(({ boards }) => boards.some(Boolean))],
-  ["Sent to a closed board?", "A won or full board is closed. If you are sent there, play in any open board.", firstWhere(({ playable }) => playable.length > 1)],
-  ["Three boards in a row win", "Across, down or from corner to corner, as in the small game.", SAMPLE_GAME],
-  ["So do any five boards", "Under the standard rules, your fifth board wins at once.", FIVE_BOARDS_GAME],
+  [
+    "Your cell picks their board",
+    "X took a top right cell, so O must now play in the top right board.",
+    [38],
+  ],
+  [
+    "Win a small board",
+    "Three in a row claims it. A board that fills up with no line is nobody's.",
+    firstWhere(({ boards }) => boards.some(Boolean)),
+  ],
+  [
+    "Sent to a closed board?",
+    "A won or full board is closed. If you are sent there, play in any open board.",
+    firstWhere(({ playable }) => playable.length > 1),
+  ],
+  [
+    "Three boards in a row win",
+    "Across, down or from corner to corner, as in the small game.",
+    SAMPLE_GAME,
+  ],
+  [
+    "So do any five boards",
+    "Under the standard rules, your fifth board wins at once.",
+    FIVE_BOARDS_GAME,
+  ],
 ];
 
 const RULE_SETS = [
@@ -29,7 +49,12 @@ export function rulesView() {
   const step = ([title, words, moves], index) => {
     const picture = new Board().show(positionAfter(moves, "standard")).element;
     picture.setAttribute("aria-hidden", "true");
-    return h("section.card.lesson", picture, h("h2", h("span.step", index + 1), title), h("p", words));
+    return h(
+      "section.card.lesson",
+      picture,
+      h("h2", h("span.step", index + 1), title),
+      h("p", words),
+    );
   };
   setTitle("Rules");
   return h(
@@ -38,13 +63,25 @@ export function rulesView() {
     h("div.lessons", STEPS.map(step)),
     h(
       "div.halves",
-      card("Three ways to win", h("dl", RULE_SETS.map(([name, words]) => [h("dt", name), h("dd", words)]))),
+      card(
+        "Three rule sets",
+        h(
+          "dl",
+          RULE_SETS.map(([name, words]) => [h("dt", name), h("dd", words)]),
+        ),
+      ),
       card(
         "Keys",
         h(
           "dl",
-          [h("dt", "Playing"), h("dd", "Use the arrows, or type a cell such as e5. Enter plays it.")],
-          [h("dt", "Replaying"), h("dd", "Left and right step through a game. Home and End go to its ends.")],
+          [
+            h("dt", "Playing"),
+            h("dd", "Use the arrows, or type a cell such as e5. Enter plays it."),
+          ],
+          [
+            h("dt", "Replaying"),
+            h("dd", "Left and right step through a game. Home and End go to its ends."),
+          ],
         ),
       ),
     ),

@@ -33,11 +33,12 @@ export function tournamentView(signal, name) {
   const sections = {
     standings: () => [
       standingsTable(feed.info, feed.standings.slice(0, shown.rows)),
-      feed.standings.length > shown.rows && button("Show everyone", () => change({ rows: Infinity }), "quiet more"),
+      feed.standings.length > shown.rows &&
+        button("Show everyone", () => change({ rows: Infinity }), "quiet more"),
     ],
     async pairings() {
       const { format, round: latest } = feed.info;
-      if (format === "arena") return pairingsTable((await feed.pairings(null)).slice(-FIRST_ROWS).reverse());
+      if (format === "arena") return pairingsTable(await feed.latestGames());
       const round = shown.round ?? Math.max(1, latest);
       const pick = (round) => change({ round: round === latest ? null : round });
       return [roundPicker(round, latest, pick), pairingsTable(await feed.pairings(round))];
@@ -51,12 +52,19 @@ export function tournamentView(signal, name) {
     if (!offered[shown.tab]) shown.tab = "standings";
     const { tab, round } = shown;
     fill(heading, introduce(feed));
-    fill(choice, tabs("Show", offered, tab, (chosen) => change({ tab: chosen })));
+    fill(
+      choice,
+      tabs("Show", offered, tab, (chosen) => change({ tab: chosen })),
+    );
     const content = await sections[tab]();
     if (tab === shown.tab && round === shown.round) fill(body, content);
   }
 
-  const page = h("div.page.stack", heading, h("div.tournament", h("section.card", h("header", choice), body), live));
+  const page = h(
+    "div.page.stack",
+    heading,
+    h("div.tournament", h("section.card", h("header", choice), body), live),
+  );
   return pollPage(signal, 1500, page, "There is no such tournament on this server.", async () => {
     await feed.refresh();
     if (signal.aborted) return;
@@ -70,21 +78,40 @@ export function tournamentView(signal, name) {
 
 function tabsFor({ format, entrants }) {
   const tabs = { standings: "Standings", pairings: "Pairings" };
+  if (format === "arena") return { ...tabs, pairings: "Latest games" };
   if (format === "knockout") return { ...tabs, bracket: "Bracket" };
-  return format !== "arena" && entrants <= CROSSTABLE_LIMIT ? { ...tabs, crosstable: "Crosstable" } : tabs;
+  return entrants <= CROSSTABLE_LIMIT ? { ...tabs, crosstable: "Crosstable" } : tabs;
 }
 
 function roundPicker(round, latest, pick) {
   const step = (name, label, to) =>
-    h("button.quiet.square", { "aria-label": label, disabled: to < 1 || to > latest, onclick: () => pick(to) }, icon(name));
-  return h("div.rounds", step("back", "Previous round", round - 1), h("b", `Round ${round}`), step("next", "Next round", round + 1));
+    h(
+      "button.quiet.square",
+      { "aria-label": label, disabled: to < 1 || to > latest, onclick: () => pick(to) },
+      icon(name),
+    );
+  return h(
+    "div.rounds",
+    step("back", "Previous round", round - 1),
+    h("b", `Round ${round}`),
+    step("next", "Next round", round + 1),
+  );
 }
 
 function introduce({ info, standings }) {
   return [
     h("span.avatar", icon("trophy")),
-    h("div.titles", h("h1", titleOf(info)), h("p", factsText(info)), h("p.progress", statusPill(info), progress(info))),
-    h("div.actions", entryButton(info, standings), h("a.button", { href: paths.projector(info.name) }, icon("screen"), "Projector")),
+    h(
+      "div.titles",
+      h("h1", titleOf(info)),
+      h("p", factsText(info)),
+      h("p.progress", statusPill(info), progress(info)),
+    ),
+    h(
+      "div.actions",
+      entryButton(info, standings),
+      h("a.button", { href: paths.projector(info.name) }, icon("screen"), "Projector"),
+    ),
   ];
 }
 
@@ -94,7 +121,11 @@ function entryButton(info, standings) {
   const status = standings.find(({ name }) => name === identity()?.name)?.status;
   if (status === "eliminated" || status === "disqualified") return null;
   if (status === "active" && seat.taken) {
-    return button("Withdraw", () => confirmAction("Withdraw from this tournament?", "Yes, withdraw", () => seat.ask("withdraw", about)));
+    return button("Withdraw", () =>
+      confirmAction("Withdraw from this tournament?", "Yes, withdraw", () =>
+        seat.ask("withdraw", about),
+      ),
+    );
   }
   const join = attempt(() => withName("Join the tournament", () => seat.ask("join", about)));
   return button(status === "active" ? "Play here" : "Join", join, "primary");

@@ -7,6 +7,8 @@ import { setTitle } from "../router.js";
 export function tournamentsView(signal) {
   const list = h("section.card");
   setTitle("Tournaments");
-  poll(signal, 2000, async () => fill(list, tournamentList((await viewer.ask("get_tournaments")).tournaments)));
+  poll(signal, 2000, async () =>
+    fill(list, tournamentList((await viewer.ask("get_tournaments")).tournaments)),
+  );
   return h("div.page.narrow.stack", h("header.heading", h("h1", "Tournaments")), list);
 }
