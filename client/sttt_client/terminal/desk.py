@@ -180,7 +180,9 @@ class Desk:
             self.tell("Not connected: that was not sent.")
         elif self.game and self.playing:
             self.busy = True
-            self._send(request(game=self.game.id, id=_ACTING))
+            # `ok` can come before `game_over`, so what ends the game waits for that alone.
+            ends = request in (m.Resign, m.Abort) or (request is m.OfferDraw and self.question)
+            self._send(request(game=self.game.id, id=None if ends else _ACTING))
 
     def rematch(self) -> None:
         if not self.game or self.playing or self.asked or self.finding:
@@ -225,9 +227,10 @@ class Desk:
                 self._ended_elsewhere(event)
             return
         match event:
-            case m.Moved():
+            case m.Moved() if self.game.position.side != self.game.side:
                 self.busy = False
             case m.DrawOffered() if event.side == self.game.side:
+                self.busy = False
                 self.tell("You have offered a draw.")
             case m.DrawDeclined():
                 self.tell("The draw was declined.")
