@@ -46,7 +46,7 @@ def standings_data(table: Standings) -> dict[str, Any]:
 
 @contextmanager
 def tokens_file(path: Path) -> Iterator[TextIO]:
-    """A private file to add rows of tokens to. Open it before asking for any: they are told once."""
+    """A private file to add rows of tokens to. Open it before asking: they are told once."""
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
         file = os.fdopen(descriptor, "r+", errors="replace")

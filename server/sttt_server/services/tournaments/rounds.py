@@ -11,7 +11,7 @@ from .rows import Tournament
 # Up to here, the next round is worked out in the transaction that ends the last one.
 SMALL_FIELD = 64
 SMALL_GAMES = 4000
-_HEARTBEAT_MS = 2000
+_HEARTBEAT_MS = 200
 
 
 def start(tx: Transaction, tournament: Tournament) -> bool:
