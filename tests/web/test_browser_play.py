@@ -164,6 +164,8 @@ def test_a_second_tab_only_looks_until_it_is_asked_to_play(server, visit):
 
     button(second, "Play here as ada").click()
     expect(first.get_by_text("playing in another tab")).to_be_visible()
+    button(first, "Dismiss").click()
+    expect(button(first, "Play here as ada")).to_be_visible()
     first.reload()
     expect(status(first)).to_contain_text("ada to move")
     second.locator(PLAYABLE).first.click()
@@ -191,3 +193,15 @@ def test_signing_in_with_a_token_and_accepting_a_challenge(server, visit):
     rival.ask("challenge", to="team-7", side="o")
     button(page, "Accept").click()
     expect(status(page)).to_contain_text("Your move")
+
+
+def test_taking_a_seek_from_the_lobby_and_aborting(server, visit):
+    rival = Wire(server.port).hello("alpha")
+    rival.ask("seek", rules="majority")
+    page = visit(server)
+    button(page, "Accept").click()
+    button(page, "Continue").click()
+    expect(page.get_by_text("5m+3s · Majority")).to_be_visible()
+    button(page, "Abort").click()
+    assert rival.expect("game_over")["reason"] == "aborted"
+    expect(status(page)).to_contain_text("No result")

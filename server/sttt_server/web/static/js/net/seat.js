@@ -60,6 +60,11 @@ class Seat extends EventTarget {
     this.#tell("change");
   }
 
+  dismissOusting() {
+    this.ousted = null;
+    this.#tell("change");
+  }
+
   /** Connects as whoever this tab already is, or else as a guest called `name`. */
   async sit(name) {
     if (this.open) return;

@@ -46,6 +46,7 @@ function ousted({ code, message }) {
       "Play here",
       attempt(() => seat.sit()),
     ),
+    button("Dismiss", () => seat.dismissOusting(), "quiet"),
   );
 }
 
