@@ -42,7 +42,7 @@ def server(start_server):
 def postgres():
     if reason := why_unavailable():
         pytest.skip(reason)
-    with Postgres() as running:
+    with Postgres(fsync=False) as running:
         yield running
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import msgpack
 import msgspec
 
+from .clock import Clock
 from .errors import ErrorCode, Refusal, quote
 from .messages import EVENTS, REQUESTS, Event, Hello, Move, Request
 from .messages.base import NAME_PATTERN, Cell, GameId, Ply, RequestId
@@ -147,9 +148,21 @@ def to_event(fields: dict[str, Any]) -> Event | None:
     if kind is None:
         return None
     try:
-        return msgspec.convert(fields, kind)
+        return msgspec.convert(_with_known_clock_fields(fields), kind)
     except msgspec.ValidationError as error:
         raise Refusal(ErrorCode.BAD_MESSAGE, f"bad `{name}`: {_plain(str(error))}") from None
+
+
+def _with_known_clock_fields(value: Any, depth: int = 3) -> Any:
+    """`Clock` refuses unknown fields for the server's sake, but a client must ignore them."""
+    if isinstance(value, list) and depth and value and isinstance(value[0], dict):
+        return [_with_known_clock_fields(item, depth - 1) for item in value]
+    if not isinstance(value, dict) or not depth:
+        return value
+    known = {key: _with_known_clock_fields(item, depth - 1) for key, item in value.items()}
+    if isinstance(clock := known.get("clock"), dict):
+        known["clock"] = {key: clock[key] for key in Clock.__struct_fields__ if key in clock}
+    return known
 
 
 def _hint(word: str, known: Any) -> str:

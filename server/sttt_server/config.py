@@ -34,7 +34,7 @@ def read_file(path: Path, options: dict[str, click.Option]) -> dict[str, Any]:
         data = path.read_bytes()
         wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
         text = data.decode("utf-16" if wide else "utf-8-sig")
-        table = tomllib.loads("\n".join(text.splitlines()))
+        table = tomllib.loads("\n".join(text.splitlines()) + "\n")
     except (OSError, ValueError, RecursionError) as error:
         raise click.UsageError(f"cannot read the settings in {path}: {error}") from None
     entries: list[tuple[str, Any]] = []

@@ -26,6 +26,10 @@ class Link(ABC):
     def expect(self, what: Awaited, awaited: bool) -> None:
         """Starts afresh, or stops, the time limit for `what`. Hello's starts by itself."""
 
+    @abstractmethod
+    def has_hung_up(self) -> bool:
+        """Whether the end of the stream already waits behind what has been read."""
+
     @property
     @abstractmethod
     def address(self) -> str:

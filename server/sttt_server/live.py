@@ -161,7 +161,7 @@ class LiveGames:
 
         def again() -> None:
             game.deferred -= 1
-            session.move(request, now)
+            session.move(request, now, waited=True)
 
         game.deferred += 1
         session.after_commit(again)

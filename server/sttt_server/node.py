@@ -62,6 +62,7 @@ class Node:
         hub.commit_waiting()
         if poller.audience:
             poller.flush_audience()
+            hub.clock.advance(_real_ms(), paused=True)
 
     def _on_mail(self) -> None:
         self.hub.note_mail()

@@ -46,7 +46,8 @@ def greet(session: "Session", fields: dict[str, Any]) -> None:
 
     session.hold()
     session.link.expect("hello", False)
-    job = partial(login.log_in, hello=hello, serial=next(hub.serials), address=address)
+    arrival = login.Arrival(next(hub.serials), address, session.link.has_hung_up())
+    job = partial(login.log_in, hello=hello, arrival=arrival)
     hub.submit(job, partial(_welcome, session, hello), failed)
 
 

@@ -31,7 +31,9 @@ log = structlog.get_logger()
 class Session:
     __slots__ = (
         "_burst",
+        "_finishing",
         "_held",
+        "_lookups",
         "admin",
         "caller",
         "closed",
@@ -58,7 +60,8 @@ class Session:
         self.told: tuple[int, ...] = ()  # results that were sent, with no sign of life since
         self.watching: tuple[str, ...] = ()
         self._held: deque[bytes | Refusal] | None = None
-        self._burst = 0
+        self._burst = self._lookups = 0
+        self._finishing = False
         if link.refusal:
             self.refuse(link.refusal)
 
@@ -73,17 +76,25 @@ class Session:
         elif not self.closed:
             self._serve(body)
 
-    def move(self, request: m.Move, arrived: int) -> None:
+    def move(self, request: m.Move, arrived: int, *, waited: bool = False) -> None:
         if self.closed:
             return
         try:
             self.hub.live.move(self, request, arrived)
         except Refusal as refusal:
             refusal.game = request.game
-            if self._admit(request.id):
+            if not self._admit(request.id):
+                return
+            if waited:
+                self.refuse(refusal, request.id)
+            else:
                 self.refuse_request(request.id, refusal)
 
     def _serve(self, body: bytes) -> None:
+        if self.player and (move := codec.decode_move(body)):
+            self._take_turns()
+            self.move(move, self.hub.now)
+            return
         reply_to = None
         try:
             fields = codec.unpack(body)
@@ -144,6 +155,7 @@ class Session:
                 self.refuse_in_turn(item)
             else:
                 self.receive(item)
+        self._close_if_finished()
 
     def command(self, request: m.Request) -> None:
         serve, caller = COMMANDS[type(request)], self.caller
@@ -161,7 +173,7 @@ class Session:
 
     def acknowledge_repeat(self, request: m.Move) -> None:
         self._take_turns()
-        self.in_turn(partial(self.reply, request, None))
+        self.reply(request, None)
 
     def submit(
         self, request: m.Request, run: Callable[[Transaction], T], done: Callable[[T], Any]
@@ -170,7 +182,13 @@ class Session:
         self.hub.submit(run, done, partial(self.fail, request))
 
     def look_up(self, request: m.Request, query: Callable[[Database], m.Event | None]) -> None:
-        lookup = (query, partial(self.reply, request), partial(self.fail, request))
+        def answer(send: Callable[[m.Request, Any], None], outcome: object) -> None:
+            self._lookups -= 1
+            send(request, outcome)
+            self._close_if_finished()
+
+        self._lookups += 1
+        lookup = (query, partial(answer, self.reply), partial(answer, self.fail))
         self.in_turn(partial(self.hub.pipeline.look_up, lookup))
 
     def after_commit(self, then: Callable[[], None]) -> None:
@@ -235,8 +253,9 @@ class Session:
         self.write(codec.encode(error))
         if refusal.fatal:
             log.debug("refused", code=error.code, address=self.link.address)
-            self.lost(clean=refusal.code == ErrorCode.SHUTTING_DOWN)
-            self.link.close()
+            if self.told and refusal.code == ErrorCode.SHUTTING_DOWN:
+                self.confirm_told()
+            self._close()
 
     def note_told(self, game: int) -> None:
         self.told += (game,)
@@ -249,7 +268,23 @@ class Session:
     def forget_game(self, key: str) -> None:
         self.watching = tuple(watched for watched in self.watching if watched != key)
 
-    def lost(self, clean: bool) -> None:
+    def finish(self) -> None:
+        """The client has sent all that it will, in good order. It may still read its replies."""
+        if self.told:
+            self.confirm_told()
+        self._finishing = True
+        self._close_if_finished()
+
+    def _close_if_finished(self) -> None:
+        if not self._finishing or self.closed or self._held is not None or self._lookups:
+            return
+        self.in_turn(self._close)
+
+    def _close(self) -> None:
+        self.lost()
+        self.link.close()
+
+    def lost(self) -> None:
         if self.closed:
             return
         self.closed, self._held = True, None
@@ -257,8 +292,6 @@ class Session:
         for key in self.watching:
             if game := hub.live.by_key.get(key):
                 game.watchers.pop(self, None)
-        if self.told and clean:
-            self.confirm_told()
         if hub.sessions.get(self.player) is self:
             del hub.sessions[self.player]
         if self.player:

@@ -111,3 +111,9 @@ def test_a_client_ignores_types_and_fields_that_it_does_not_know():
 )
 def test_only_a_valid_id_is_echoed(value, kept):
     assert request_id({"id": value}) == kept
+
+
+def test_a_client_ignores_clock_fields_that_it_does_not_know():
+    game = {"game": "1", "clock": {"move_ms": 5, "delay_ms": 1}}
+    [record] = to_event({"type": "games", "games": [game]}).games
+    assert record.clock.move_ms == 5

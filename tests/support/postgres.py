@@ -26,6 +26,9 @@ def why_unavailable():
 class Postgres:
     """Use it in a `with`. PostgreSQL will not run as root, so root runs it as `postgres`."""
 
+    def __init__(self, fsync=True):
+        self._fsync = fsync
+
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="sttt-postgres-"))
         self._user = "postgres" if os.geteuid() == 0 else None
@@ -43,20 +46,23 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder}"
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "-o", options)
 
     def stop(self, mode="immediate"):
         self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
 
     def new_database(self):
-        """The URL of an empty database."""
+        """The URL of an empty schema, which is far quicker to make than a database."""
         import psycopg
 
-        name, base = f"test{next(self._numbers)}", f"postgresql://sttt@127.0.0.1:{self.port}"
-        with psycopg.connect(f"{base}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{base}/{name}"
+        name, url = (
+            f"test{next(self._numbers)}",
+            f"postgresql://sttt@127.0.0.1:{self.port}/postgres",
+        )
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{url}?options=-csearch_path%3D{name}"
 
     def _run(self, program, *arguments, check=True):
         subprocess.run(

@@ -12,11 +12,12 @@ def frame(message):
 
 
 class Wire:
+    _ids = itertools.count(1000)
+
     def __init__(self, port, timeout=30):
         self.socket = socket.create_connection(("127.0.0.1", port), timeout)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.unread = []
-        self._ids = itertools.count(1)
 
     def send(self, type, **fields):
         self.socket.sendall(frame({"type": type, **fields}))

@@ -24,6 +24,7 @@ class Connection(Link):
         "_address",
         "_blocked",
         "_closing",
+        "_ended",
         "_outbox",
         "_poller",
         "_reading",
@@ -40,6 +41,7 @@ class Connection(Link):
         self._reading = True
         self._blocked = False  # the kernel's buffer is full
         self._closing = False
+        self._ended = False  # the peer has sent all that it will
         self._address = address
         self._refusal = poller.admission.enter(address)
 
@@ -67,9 +69,19 @@ class Connection(Link):
                 self.refuse(Refusal(ErrorCode.INTERNAL_ERROR, failure, fatal=True))
 
     def _on_end(self) -> None:
-        clean = not self._outbox
-        self.flush()
-        self.drop(clean=clean)
+        if self._closing or self._ended:
+            self.flush()
+            self.drop()
+        else:
+            self._ended = True
+            self._update_interest()
+            self.layer.finish()
+
+    def has_hung_up(self) -> bool:
+        try:
+            return not self._socket.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
 
     def write(self, data: bytes) -> None:
         if not self._closing:
@@ -102,8 +114,9 @@ class Connection(Link):
                 self._socket.shutdown(socket.SHUT_WR)
 
     def _update_interest(self) -> None:
+        read = self._closing or (self._reading and not self._ended)
         if self.fileno() >= 0:
-            self._poller.watch(self, read=self._reading, write=self._blocked)
+            self._poller.watch(self, read=read, write=self._blocked)
 
     def refuse(self, refusal: Refusal) -> None:
         if not self._closing:
@@ -115,13 +128,12 @@ class Connection(Link):
 
     def close(self) -> None:
         if not self._closing:
-            self.set_reading(True)
             self._closing = True
             self._poller.lane[self] = None
             self._poller.deadlines.clear_all(self)
             self._poller.deadlines.set(self, "close", LINGER_MS)
 
-    def drop(self, *, clean: bool = False) -> None:
+    def drop(self) -> None:
         if self.fileno() < 0:
             return
         self._closing = True
@@ -129,7 +141,7 @@ class Connection(Link):
         self._poller.forget(self)
         self._socket.close()
         try:
-            self.layer.lost(clean)
+            self.layer.lost()
         except Exception:
             log.exception("connection_failed", address=self._address)
         del self.layer  # breaks the cycle, so that memory comes back without the collector

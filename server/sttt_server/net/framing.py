@@ -39,5 +39,8 @@ class FramingLayer(Layer):
     def refuse(self, refusal: Refusal) -> None:
         self._session.refuse(refusal)
 
-    def lost(self, clean: bool) -> None:
-        self._session.lost(clean)
+    def finish(self) -> None:
+        self._session.finish()
+
+    def lost(self) -> None:
+        self._session.lost()

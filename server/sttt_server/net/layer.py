@@ -25,8 +25,13 @@ class Layer(Link):
         """A time limit ran out, or the server is stopping: say so if possible, and close."""
 
     @abstractmethod
-    def lost(self, clean: bool) -> None:
-        """The socket is gone; called once. `clean` if the peer closed it in good order."""
+    def lost(self) -> None:
+        """Nothing more can be sent."""
+
+    def finish(self) -> None:
+        """The peer has sent all that it will. Answer what came, then close."""
+        self.lost()
+        self.close()
 
     def write(self, data: bytes) -> None:
         self.below.write(data)
@@ -39,6 +44,9 @@ class Layer(Link):
 
     def expect(self, what: Awaited, awaited: bool) -> None:
         self.below.expect(what, awaited)
+
+    def has_hung_up(self) -> bool:
+        return self.below.has_hung_up()
 
     @property
     def address(self) -> str:
@@ -53,3 +61,29 @@ class Layer(Link):
 
 
 Stack = Callable[[Link], Layer]
+
+
+class HandshakeLayer(Layer):
+    """A layer that builds the rest of the stack only when its own handshake is over."""
+
+    __slots__ = ("_above", "_stack")
+
+    def __init__(self, below: Link, stack: Stack) -> None:
+        super().__init__(below)
+        self._stack = stack
+        self._above: Layer | None = None
+
+    def refuse(self, refusal: Refusal) -> None:
+        if self._above:
+            self._above.refuse(refusal)
+
+    def finish(self) -> None:
+        if self._above:
+            self._above.finish()
+        else:
+            self.close()
+
+    def lost(self) -> None:
+        if self._above:
+            self._above.lost()
+            self._above = None

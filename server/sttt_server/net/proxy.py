@@ -2,10 +2,8 @@
 
 import ipaddress
 
-from sttt_protocol import Refusal
-
 from ..link import Link
-from .layer import Layer, Stack
+from .layer import HandshakeLayer, Stack
 
 _V1, _V1_LONGEST = b"PROXY ", 107
 _V2, _V2_FIXED, _V2_LONGEST = b"\r\n\r\n\0\r\nQUIT\n", 16, 4096
@@ -50,16 +48,14 @@ def _v2_address(header: bytes) -> str | None:
     return str(ipaddress.ip_address(header[_V2_FIXED : _V2_FIXED + size]))
 
 
-class ProxyLayer(Layer):
+class ProxyLayer(HandshakeLayer):
     """Only a trusted peer gets this layer. It may leave the header out, as local commands do."""
 
-    __slots__ = ("_above", "_stack", "_start")
+    __slots__ = ("_start",)
 
     def __init__(self, below: Link, stack: Stack) -> None:
-        super().__init__(below)
-        self._stack = stack
+        super().__init__(below, stack)
         self._start = b""
-        self._above: Layer | None = None
 
     def receive(self, data: bytes) -> None:
         if self._above is None:
@@ -78,11 +74,3 @@ class ProxyLayer(Layer):
             self._above = self._stack(self.below)
         if data:
             self._above.receive(data)
-
-    def refuse(self, refusal: Refusal) -> None:
-        if self._above:
-            self._above.refuse(refusal)
-
-    def lost(self, clean: bool) -> None:
-        if self._above:
-            self._above.lost(clean)

@@ -3,25 +3,23 @@
 import ssl
 from contextlib import suppress
 
-from sttt_protocol import ErrorCode, Refusal, codec
+from sttt_protocol import ErrorCode, codec
 from sttt_protocol.messages import Error
 
 from ..link import Link
-from .layer import Layer, Stack
+from .layer import HandshakeLayer, Stack
 
 _HANDSHAKE_RECORD = 0x16
 
 
-class TlsLayer(Layer):
-    __slots__ = ("_above", "_incoming", "_outgoing", "_stack", "_started", "_tls")
+class TlsLayer(HandshakeLayer):
+    __slots__ = ("_incoming", "_outgoing", "_started", "_tls")
 
     def __init__(self, below: Link, context: ssl.SSLContext, stack: Stack) -> None:
-        super().__init__(below)
+        super().__init__(below, stack)
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
-        self._stack = stack
         self._started = False
-        self._above: Layer | None = None
 
     def receive(self, data: bytes) -> None:
         if not self._started and data[0] != _HANDSHAKE_RECORD:
@@ -35,8 +33,7 @@ class TlsLayer(Layer):
                 self._above = self._stack(self)
             while plain := self._tls.read(1 << 16):
                 self._above.receive(plain)
-            self._above.lost(clean=True)
-            self.close()
+            self._above.finish()
         except ssl.SSLWantReadError:
             self._send()
         except ssl.SSLError:
@@ -65,11 +62,3 @@ class TlsLayer(Layer):
             self._tls.unwrap()
         self._send()
         self.below.close()
-
-    def refuse(self, refusal: Refusal) -> None:
-        if self._above:
-            self._above.refuse(refusal)
-
-    def lost(self, clean: bool) -> None:
-        if self._above:
-            self._above.lost(clean)

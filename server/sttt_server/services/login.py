@@ -16,6 +16,12 @@ from .routes import Caller, command
 GUEST_SWEEP_MS = 60_000
 
 
+class Arrival(NamedTuple):
+    serial: int  # tells this connection from the node's others
+    address: str
+    abandoned: bool  # the client gave up waiting, as it does when a node is frozen
+
+
 class Login(NamedTuple):
     player: Player
     token: str
@@ -24,8 +30,7 @@ class Login(NamedTuple):
     live: list[Snapshot]
 
 
-def log_in(tx: Transaction, hello: m.Hello, serial: int, address: str) -> Login:
-    """`serial` tells this connection from the node's others."""
+def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     admin = hello.admin_token is not None
     if hello.admin_token is not None and not tx.row(
         "SELECT 1 FROM admin_tokens WHERE token_hash = ?", players.hash_token(hello.admin_token)
@@ -37,6 +42,8 @@ def log_in(tx: Transaction, hello: m.Hello, serial: int, address: str) -> Login:
         raise Refusal(ErrorCode.BANNED, f"{name} is banned{reason and ': '}{reason}")
     if tx.draining and not admin and not (before and before.playing):
         raise Refusal(ErrorCode.SHUTTING_DOWN, "the server is about to stop")
+    if before and before.online and arrival.abandoned:
+        raise Refusal(ErrorCode.REPLACED, "a closed connection cannot replace an open one")
     if before and hello.token:
         dismiss(tx, before, ErrorCode.REPLACED, "a newer connection has taken over this name")
         number, token = before.id, hello.token
@@ -47,7 +54,7 @@ def log_in(tx: Transaction, hello: m.Hello, serial: int, address: str) -> Login:
         )
     tx.execute(
         "UPDATE players SET node = ?, session = ?, address = ?, seen_at = ? WHERE id = ?",
-        *(tx.node, tx.node << 32 | serial, address, tx.now, number),
+        *(tx.node, tx.node << 32 | arrival.serial, arrival.address, tx.now, number),
     )
     if before and hello.human is not None and hello.human != before.human:
         # An account from a roster learns its kind at its first hello; a rating then fixes it.

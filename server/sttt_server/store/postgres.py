@@ -45,7 +45,7 @@ _WORDS = {
     "keyed": "",
 }
 _APPEND = (
-    "UPDATE live_logs SET log = log || substring(?::bytea FROM place::int * ?::int + 1 FOR ?::int), "
+    "UPDATE live_logs SET log = log || substr(?::bytea, place::int * ?::int + 1, ?::int), "
     "moved_at = ? FROM (SELECT id, ply, ordinality - 1 AS place "
     "FROM unnest(?::bigint[], ?::int[]) WITH ORDINALITY AS given (id, ply)) AS moves "
     "WHERE game = id AND length(log) = ply * ?::int RETURNING place, array_to_string(nodes, ' ')"
@@ -227,7 +227,8 @@ class PostgresStore(Store):
         for node, notice in (*self._moves_mail, *mail):
             by_node[node].append(notice)
         statements = [
-            f"INSERT INTO mail (node, notices) SELECT id, decode('{_encode(notices).hex()}', 'hex') "
+            f"INSERT INTO mail (node, notices) "
+            f"SELECT id, decode('{_encode(notices).hex()}', 'hex') "
             f"FROM nodes WHERE id = {node}; NOTIFY sttt_node_{node}; "
             for node, notices in by_node.items()
         ]

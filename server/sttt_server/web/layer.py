@@ -160,8 +160,7 @@ class WebLayer(Layer):
             session.refuse_in_turn(refusal)
             return
         if protocol.close_rcvd:
-            session.lost(clean=True)
-            self.close()
+            session.finish()
             return
         self._send_control()
         if advanced or not self._mid_message:
@@ -225,8 +224,8 @@ class WebLayer(Layer):
         else:
             self.close()
 
-    def lost(self, clean: bool) -> None:
+    def lost(self) -> None:
         # Only a close frame is a goodbye: a proxy ends the stream neatly for a dead client too.
         if session := self._session:
             self._session, self._closed = None, True
-            session.lost(clean=False)
+            session.lost()

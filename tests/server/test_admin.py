@@ -1,0 +1,59 @@
+import shutil
+
+from sttt_protocol import messages
+from tests.support.wire import Wire, play, start_game
+
+FIELDS = {"name": "x", "game": "1", "open": False, "path": "/nowhere"}
+
+
+def test_only_the_admin_token_gives_control(core, players):
+    x, _ = players
+    for name, kind in messages.REQUESTS.items():
+        if kind.__module__.endswith("admin") and issubclass(kind, messages.HostRequest):
+            fields = {key: FIELDS[key] for key in kind.__struct_fields__ if key in FIELDS}
+            assert x.ask(name, **fields)["code"] == "forbidden"
+    assert core.connect().ask("hello", versions=[1], admin_token=x.token)["code"] == "bad_token"
+
+
+def test_kick_ban_unban_and_reset(core, players):
+    x, o = players
+    host, game = core.host(), start_game(x, o)
+    assert {"x", "o"} < {row["name"] for row in host.ask("get_connections")["connections"]}
+    host.ask("kick", name="x", reason="too loud")
+    assert "too loud" in x.expect("error", code="kicked")["message"]
+    x = core.player(token=x.token)
+    host.ask("ban", name="X")
+    x.expect("error", code="banned")
+    assert o.expect("game_over", game=game, result="o")["reason"] == "forfeit"
+    for fields in ({"token": x.token}, {"name": "x"}):
+        assert core.connect().ask("hello", versions=[1], **fields)["code"] == "banned"
+    host.ask("unban", name="x")
+    new = host.ask("reset_token", name="x")["tokens"][0]["token"]
+    assert core.connect().ask("hello", versions=[1], token=x.token)["code"] == "bad_token"
+    assert core.player(token=new).name == "x"
+    done = [entry["action"] for entry in host.ask("get_audit")["entries"]]
+    assert done == ["reset_token", "unban", "ban", "kick"]
+
+
+def test_voiding_a_game_and_closing_registration(core, players):
+    x, o = players
+    host = core.host()
+    host.ask("void_game", game=start_game(x, o))
+    assert x.expect("game_over", result="void")["reason"] == "host"
+    host.ask("set_registration", open=False)
+    assert x.ask("register")["code"] == "forbidden"
+    host.ask("set_registration", open=True)
+    assert x.ask("register")["type"] == "ok"
+
+
+def test_a_backup_of_a_running_server_restores_with_its_live_game(start_server, tmp_path):
+    server = start_server()
+    x, o = Wire(server.port).hello(), Wire(server.port).hello()
+    play(x, o, start_game(x, o), [40, 36])
+    host, backup = Wire(server.port).hello(admin_token=server.admin_token), tmp_path / "backup.db"
+    assert host.ask("backup", path=str(backup))["type"] == "ok"
+    assert "exists" in host.ask("backup", path=str(backup))["message"]
+    (tmp_path / "restored").mkdir()
+    shutil.copy(backup, tmp_path / "restored/sttt.db")
+    restored = start_server(data=tmp_path / "restored")
+    assert Wire(restored.port).hello(token=x.token).expect("your_turn")["moves"] == [40, 36]

@@ -1,0 +1,71 @@
+import json
+from importlib.resources import files
+
+import pytest
+
+from sttt_server.domain import glicko
+from sttt_server.domain.glicko import Glicko
+from tests.support.wire import start_game
+
+VECTORS = json.loads((files("sttt_spec") / "vectors/statistics.json").read_text())["glicko2"]
+
+
+@pytest.mark.parametrize("vector", VECTORS["vectors"], ids=lambda vector: vector["id"])
+def test_glicko_vectors(vector):
+    given = vector["input"]
+    new = glicko.update(
+        Glicko(*given["player"]), given["games"], tau=given["tau"], periods=given["periods"]
+    )
+    for name, value in zip(("rating", "rd", "volatility"), new, strict=True):
+        assert value == pytest.approx(vector["expected"][name], abs=vector["tolerance"][name])
+
+
+def test_idling_widens_the_deviation_up_to_a_newcomers():
+    settled = Glicko(1800, 60)
+    assert 60 < glicko.after_idling(settled, 365 * 86_400_000).deviation < 120
+    assert glicko.after_idling(settled, 10**15).deviation == 350
+
+
+def test_two_games_that_end_together_both_count_from_the_current_rating(core):
+    winner, a, b = core.account("w"), core.account("a"), core.account("b", human=True)
+    games = [start_game(winner, loser, rated=True) for loser in (a, b)]
+    a.send("resign", game=games[0])
+    b.send("resign", game=games[1])
+    first, second = (winner.expect("game_over", game=game)["x_rating"] for game in games)
+    assert first == {"before": 1500, "after": 1662.21, "deviation": 290.23}
+    assert second["before"] == first["after"] < second["after"]
+    board = a.ask("get_leaderboard")
+    assert [[row["name"] for row in board[kind]] for kind in ("people", "bots")] == [
+        ["b"],
+        ["w", "a"],
+    ]
+    assert board["bots"][0]["provisional"] and board["bots"][0]["wins"] == 2
+    assert a.ask("get_leaderboard", rules="classic")["bots"] == []
+    profile = a.ask("get_player", name="W")
+    assert [point["rating"] for point in profile["history"]] == [first["after"], second["after"]]
+    assert profile["head_to_head"][0] == {"opponent": "a", "wins": 1, "draws": 0, "losses": 0}
+
+
+def test_unrated_and_void_games_move_no_rating(core):
+    a, b = core.account("a"), core.account("b")
+    a.ask("resign", game=start_game(a, b))
+    a.ask("abort", game=start_game(a, b, rated=True))
+    profile = a.ask("get_player", name="a")
+    assert (profile["ratings"], profile["head_to_head"][0]["losses"]) == ([], 1)
+
+
+def test_pages_of_games_cover_each_game_once(core):
+    a, b, c = (core.player(name) for name in "abc")
+    mine = []
+    for x, o in [(a, b), (b, c), (c, a), (a, b), (b, a)]:
+        x.ask("resign", game=(game := start_game(x, o)))
+        mine += [game] * (a in (x, o))
+    start_game(a, b)
+    for oldest_first in (True, False):
+        page, seen = {"next": None}, []
+        while "next" in page:
+            page = a.ask(
+                "get_games", player="A", limit=3, cursor=page["next"], oldest_first=oldest_first
+            )
+            seen += [record["game"] for record in page["games"]]
+        assert seen == (mine if oldest_first else mine[::-1])

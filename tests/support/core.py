@@ -1,0 +1,182 @@
+"""The server's real core and store, with no sockets, no threads and a clock moved by hand."""
+
+import msgpack
+
+from sttt_protocol.messages import Limits
+from sttt_server.hub import UPKEEP_MS, Hub
+from sttt_server.link import Link
+from sttt_server.net.framing import FramingLayer
+from sttt_server.services import admin
+from sttt_server.settings import Settings
+from sttt_server.steady_clock import TICK_MS
+from sttt_server.store.opening import open_store
+from sttt_server.store.pipeline import Pipeline, run_lookup
+from sttt_server.store.sqlite import SqliteStore
+from sttt_server.store.writer import Writer
+from tests.support.wire import Wire, frame
+
+ADMIN_TOKEN = "the host's secret"
+
+
+class InlinePipeline(Pipeline):
+    def __init__(self, writer):
+        super().__init__(writer, wake=lambda: None)
+        self.reader = writer.store.open_reader()
+        self.waiting = None
+
+    def commit(self, batch):
+        self.waiting = batch
+
+    def finish_commit(self):
+        batch, self.waiting = self.waiting, None
+        if batch:
+            self.writer.commit(batch)
+            self.committed.append(batch)
+
+    def look_up(self, lookup):
+        self.completed.append(run_lookup(self.reader, lookup))
+
+
+class Core:
+    def __init__(self, folder, database=None, **limits):
+        self.folder, self.database = folder, database
+        self.settings = Settings(limits=Limits(**limits))
+        self.real_ms = 0
+        self.stalled = False  # while set, no commit finishes
+        self.clients = []
+        self.start()
+        # While this is open, SQLite does none of the tidying that a real crash would skip.
+        self._bystander = self.store.open_reader()
+
+    def close(self):
+        self.crash()
+        self._bystander.close()
+
+    def wall_ms(self):
+        return 1_800_000_000_000 + self.real_ms
+
+    def start(self):
+        if self.database:
+            self.store = open_store(self.folder, self.database)
+        else:
+            self.store = SqliteStore(self.folder, self.wall_ms)
+            self.store._connection.execute("PRAGMA synchronous = OFF")
+            self.store.join()
+        self.pipeline = InlinePipeline(Writer(self.store, self.settings.limits))
+        self.hub = Hub(self.settings, self.pipeline, self.real_ms)
+        self.hub.submit(lambda tx: admin.install_token(tx, "", ADMIN_TOKEN))
+        self.hub.keep_up()
+        self.settle()
+
+    def crash(self):
+        """All that was only in memory is lost."""
+        for client in self.clients:
+            client.closed = True
+        self.clients = []
+        self.pipeline.reader.close()
+        self.store.close()
+
+    def restart(self, down_ms=0):
+        self.crash()
+        self.real_ms += down_ms
+        self.start()
+
+    def turn(self):
+        hub = self.hub
+        hub.advance(self.real_ms)
+        hub.live.check_flags(hub.now)
+        hub.collect()
+        hub.live.start_clocks(hub.now)
+        hub.commit_waiting()
+
+    def settle(self):
+        self.turn()
+        while not self.stalled and (self.pipeline.waiting or self.pipeline.completed):
+            self.pipeline.finish_commit()
+            self.turn()
+
+    def wait(self, ms, *, settle_at_end=True):
+        end = self.real_ms + ms
+        while self.real_ms < end:
+            before, self.real_ms = self.real_ms, min(end, self.real_ms + TICK_MS)
+            self.hub.advance(self.real_ms)
+            if before // UPKEEP_MS != self.real_ms // UPKEEP_MS:
+                self.hub.keep_up()
+            if settle_at_end or self.real_ms < end:
+                self.settle()
+
+    def connect(self, address="127.0.0.1"):
+        self.clients.append(Client(self, address))
+        return self.clients[-1]
+
+    def player(self, name=None, **fields):
+        return self.connect().hello(name, **fields)
+
+    def account(self, name, **fields):
+        client = self.player(name, **fields)
+        assert client.ask("register")["type"] == "ok"
+        return client
+
+    def host(self):
+        return self.player(admin_token=ADMIN_TOKEN)
+
+    def rows(self, sql, *parameters):
+        with self.pipeline.reader.snapshot() as db:
+            return db.rows(sql, *parameters)
+
+
+class MemoryLink(Link):
+    address = refusal = None
+
+    def __init__(self, client, address):
+        self.client, self.address = client, address
+
+    def write(self, data):
+        if not self.client.closed:
+            self.client.arrived.append(msgpack.unpackb(data[4:]))
+
+    def close(self):
+        self.client.closed = True
+
+    def set_reading(self, reading):
+        self.reading = reading
+
+    def has_hung_up(self):
+        return False
+
+    def expect(self, what, awaited):
+        pass
+
+    def set_address(self, address):
+        self.address = address
+
+
+class Client(Wire):
+    def __init__(self, core, address):
+        self.core = core
+        self.closed = False
+        self.arrived, self.unread = [], []
+        self.link = MemoryLink(self, address)
+        self.layer = FramingLayer(self.link, core.hub)
+
+    def send(self, type, **fields):
+        self.send_bytes(frame({"type": type, **fields}))
+
+    def send_bytes(self, data):
+        """The server reads it at once, but commits nothing until somebody waits for a message."""
+        if not self.closed:
+            self.core.hub.advance(self.core.real_ms)
+            self.layer.receive(data)
+
+    def close(self, clean=True):
+        if not self.closed:
+            self.closed = True
+            if clean:
+                self.layer.finish()
+            else:
+                self.layer.lost()
+
+    def _read(self):
+        if not self.arrived:
+            self.core.settle()
+        return self.arrived.pop(0) if self.arrived else None
