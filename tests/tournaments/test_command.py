@@ -9,10 +9,6 @@ from sttt_client.cli import main
 from tests.support.server import STTT, wait_until
 from tests.support.wire import Wire
 
-from .test_crashes import start_bots
-
-__all__ = ["start_bots"]
-
 
 @pytest.fixture
 def host(server, tmp_path, monkeypatch):
@@ -33,7 +29,7 @@ def test_from_a_file_to_the_published_table(host, tmp_path):
     (tmp_path / "event").mkdir()
     (tmp_path / "event/class.csv").write_text("Name;School\nalpha;North\n-beta;South\n")
     (tmp_path / "event/cup.toml").write_text(
-        'name = "cup"\ntitle = "[red]Cup[/]"\nformat = "Round-Robin"\nroster = "class.csv"\n'
+        'name = "cup"\ntitle = "[red]Spring\\u00a0cup[/]"\nformat = "Round-Robin"\nroster = "class.csv"\n'
         'clock = "1h+0s"\nrules = "classic"\nrated = false\n'
     )
     host("create --file event/cup.toml --rules majority")
@@ -47,7 +43,7 @@ def test_from_a_file_to_the_published_table(host, tmp_path):
     try:
         wait_until(lambda: "2 of 2 connected" in host("standings cup"), 120)
         host("start cup")
-        assert "[red]Cup[/]" in host("watch cup")
+        assert "[red]Spring cup[/]" in host("watch cup")
         assert [bot.wait(120) for bot in bots] == [0, 0]
     finally:
         for bot in bots:
@@ -105,4 +101,5 @@ def test_mistakes_are_explained_and_create_nothing(host, tmp_path):
     assert "round_break: '5' is not a duration" in host("create cup --file bad.toml", code=1)
     assert "--format" in host("create cup", code=2)
     assert "has passed" in host("create cup --format swiss --start-at 2001-01-01T10:00", code=2)
+    assert "plain text" in host("create cup --format swiss --title", "\x1b[2J", code=2)
     assert "no tournament named cup" in host("standings cup", code=1)

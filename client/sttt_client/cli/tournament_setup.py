@@ -1,6 +1,7 @@
 """`sttt tournament create` and `import`."""
 
 import os
+import unicodedata
 from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import datetime
@@ -28,10 +29,13 @@ _NOT_SETTINGS = ("file", "server", "tls_ca", "trace")
 _LONGEST_NOTE = 200
 
 
-def note(value: str) -> str:
-    if len(value) > _LONGEST_NOTE:
+def _note(text: str) -> str | None:
+    text = " ".join(text.split())
+    if len(text) > _LONGEST_NOTE:
         raise NotationError(f"it is longer than {_LONGEST_NOTE} characters")
-    return str(TEXT.convert(value, None, None))
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
+        raise NotationError("it is not plain text")
+    return text or None
 
 
 def _duration(least: int, most: int) -> Callable[[str], int]:
@@ -60,7 +64,7 @@ def _checked(parse: Callable[[str], object], metavar: str) -> dict[str, Any]:
     return {"type": convert, "metavar": metavar}
 
 
-NOTE = _checked(note, "TEXT")
+NOTE = _checked(_note, "TEXT")
 _WAIT = _checked(_duration(0, DAY_MS), "DURATION")
 
 _column_option = click.option(
