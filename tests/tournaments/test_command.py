@@ -29,8 +29,8 @@ def test_from_a_file_to_the_published_table(host, tmp_path):
     (tmp_path / "event").mkdir()
     (tmp_path / "event/class.csv").write_text("Name;School\nalpha;North\n-beta;South\n")
     (tmp_path / "event/cup.toml").write_text(
-        'name = "cup"\ntitle = "[red]Spring\\u00a0cup[/]"\nformat = "Round-Robin"\nroster = "class.csv"\n'
-        'clock = "1h+0s"\nrules = "classic"\nrated = false\n'
+        'name = "cup"\ntitle = "[red]Spring\\u00a0cup[/]"\nformat = "Round-Robin"\n'
+        'roster = "class.csv"\nclock = "1h+0s"\nrules = "classic"\nrated = false\n'
     )
     host("create --file event/cup.toml --rules majority")
     [info] = json.loads(host("list --json"))["tournaments"]
