@@ -2,27 +2,29 @@
 
 import difflib
 import re
-from typing import Any, Literal
+import struct
+from typing import Any
 
 import msgpack
 import msgspec
 
 from .clock import Clock
 from .errors import ErrorCode, Refusal, quote
-from .messages import EVENTS, REQUESTS, Event, Hello, Move, Request
-from .messages.base import NAME_PATTERN, Cell, GameId, Ply, RequestId
+from .messages import EVENTS, REQUESTS, Event, Hello, Move, Ping, Request
+from .messages.base import NAME_PATTERN, RequestId
 
 VERSIONS = (1,)
 MAX_CLIENT_FRAME = 64 * 1024
 MAX_SERVER_FRAME = 1024 * 1024
 
+length_prefix = struct.Struct(">I").pack
 _encode = msgspec.msgpack.Encoder().encode
 
 
 def encode(message: Request | Event | dict[str, Any]) -> bytes:
     """One message as one frame, length included."""
     body = _encode(message)
-    return len(body).to_bytes(4) + body
+    return length_prefix(len(body)) + body
 
 
 class FrameReader:
@@ -119,26 +121,17 @@ def to_request(fields: dict[str, Any]) -> Request:
         raise Refusal(ErrorCode.BAD_MESSAGE, f"bad `{name}`: {_plain(str(error))}") from None
 
 
-class _WholeMove(msgspec.Struct, forbid_unknown_fields=True, gc=False):
-    """`Move` with its `type` required, which a lone tagged struct does not ask for."""
-
-    type: Literal["move"]
-    game: GameId
-    ply: Ply
-    move: Cell
-    id: RequestId | None = None
-
-
-_decode_whole_move = msgspec.msgpack.Decoder(_WholeMove).decode
+# Only a union makes msgspec insist on the field `type`.
+_decode_move_or_ping = msgspec.msgpack.Decoder(Move | Ping).decode
 
 
 def decode_move(body: bytes) -> Move | None:
     """A short cut for the commonest frame. None for anything but a well-formed `move`."""
     try:
-        found = _decode_whole_move(body)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+        found = _decode_move_or_ping(body)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None
-    return Move(game=found.game, ply=found.ply, move=found.move, id=found.id)
+    return found if type(found) is Move else None
 
 
 def to_event(fields: dict[str, Any]) -> Event | None:

@@ -19,7 +19,16 @@ class FlagFell(Exception):
 
 
 class Referee:
-    __slots__ = ("_left", "clock", "lag_ms", "moves", "position", "spent_ms", "turn_started")
+    __slots__ = (
+        "allowed_ms",
+        "clock",
+        "lag_ms",
+        "left",
+        "moves",
+        "position",
+        "spent_ms",
+        "turn_started",
+    )
 
     def __init__(
         self,
@@ -35,7 +44,8 @@ class Referee:
         self.moves = list(opening)
         self.spent_ms: list[int] = []  # for each move after the opening
         self.turn_started: int | None = None  # None while no clock runs
-        self._left = [clock.opening_ms, clock.opening_ms]
+        self.left = TimeLeft(clock.opening_ms, clock.opening_ms)  # at the start of this turn
+        self.allowed_ms = clock.opening_ms + lag_ms  # the longest that this turn may take
 
     def start_turn(self, now: int) -> None:
         """Runs the mover's clock from `now`, which may lie ahead."""
@@ -46,13 +56,13 @@ class Referee:
         """The last instant at which a move is in time."""
         if self.turn_started is None:
             return None
-        return self.turn_started + self._left[self.position.ply & 1] + self.lag_ms
+        return self.turn_started + self.allowed_ms
 
     def time_left(self, now: int | None = None) -> TimeLeft:
         """The clocks at the start of this turn, or at `now`."""
         if now is None or self.turn_started is None or now <= self.turn_started:
-            return TimeLeft(*self._left)
-        left, mover = self._left.copy(), self.position.ply & 1
+            return self.left
+        left, mover = [self.left.x, self.left.o], self.position.ply & 1
         left[mover] = max(0, left[mover] - (now - self.turn_started))
         return TimeLeft(*left)
 
@@ -67,7 +77,7 @@ class Referee:
             raise Refusal(ErrorCode.GAME_FINISHED, "the game is over")
         started = self.turn_started
         spent = 0 if started is None or now < started else now - started
-        if spent > self._left[position.ply & 1] + self.lag_ms:
+        if spent > self.allowed_ms:
             raise FlagFell
         if ply != position.ply:
             raise Refusal(
@@ -89,12 +99,16 @@ class Referee:
 
     def record(self, move: int, spent_ms: int) -> None:
         """Plays a move that `judge` accepted, and stops the clock."""
-        mover = self.position.ply & 1
+        position, left = self.position, self.left
         if len(self.spent_ms) < 2:
-            self._left[mover] = self.clock.after_first_move(spent_ms)
+            kept = self.clock.after_first_move(spent_ms)
         else:
-            self._left[mover] = self.clock.after_move(self._left[mover], spent_ms)
-        self.position = self.position.play_unchecked(move)
+            kept = self.clock.after_move(self.allowed_ms - self.lag_ms, spent_ms)
+        if position.ply & 1:
+            self.left, self.allowed_ms = TimeLeft(left.x, kept), left.x + self.lag_ms
+        else:
+            self.left, self.allowed_ms = TimeLeft(kept, left.o), left.o + self.lag_ms
+        self.position = position.play_unchecked(move)
         self.moves.append(move)
         self.spent_ms.append(spent_ms)
         self.turn_started = None

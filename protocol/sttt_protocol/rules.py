@@ -18,9 +18,10 @@ _LINE_MASKS = [sum(1 << cell for cell in line) for line in LINES]
 HAS_LINE = tuple(any(marks & line == line for line in _LINE_MASKS) for marks in range(512))
 _CLEAR_BITS = tuple(tuple(i for i in range(9) if not mask >> i & 1) for mask in range(512))
 _FREE_MOVES = tuple(
-    tuple(bytes([board * 9 + cell for cell in cells]) for cells in _CLEAR_BITS)
+    tuple(tuple([board * 9 + cell for cell in cells]) for cells in _CLEAR_BITS)
     for board in range(9)
 )
+_blank = object.__new__
 
 
 class Outcome(NamedTuple):
@@ -86,7 +87,7 @@ class Position:
         """The legal moves, ascending."""
         taken, target = self.x | self.o, self.target
         if target is not None and not self.outcome:
-            return list(_FREE_MOVES[target][taken >> target * 9 & FULL])
+            return [*_FREE_MOVES[target][taken >> target * 9 & FULL]]
         moves: list[int] = []
         for board in self.playable_boards:
             moves += _FREE_MOVES[board][taken >> board * 9 & FULL]
@@ -134,10 +135,12 @@ class Position:
 
     def play_unchecked(self, move: int) -> "Position":
         """`play` for a move known to be legal."""
-        after = Position.__new__(Position)
+        after = _blank(Position)
         after.rules = self.rules
         after.ply = self.ply + 1
-        after.x_boards, after.o_boards, after.closed = self.x_boards, self.o_boards, self.closed
+        after.x_boards = self.x_boards
+        after.o_boards = self.o_boards
+        after.closed = self.closed
         after.outcome = None
         cell = move % 9
         shift = move - cell

@@ -16,7 +16,7 @@ from .settings import Settings
 
 _DEFAULTS = Settings()
 _PORT = click.IntRange(0, 65535)
-_MAY_BE_ZERO = ("lag_allowance_ms", "return_ms")
+_LEAST = {"lag_allowance_ms": 0, "return_ms": 0, "frame_bytes": 256}
 _LIMIT_HELP = {
     "frame_bytes": "The longest frame from a client.",
     "lag_allowance_ms": "How late a move may be and still count.",
@@ -41,7 +41,7 @@ def _limit_options(command: Callable[..., None]) -> Callable[..., None]:
         most = MAX_CLIENT_FRAME if name == "frame_bytes" else 2**31
         command = click.option(
             f"--limit-{name.replace('_', '-')}",
-            type=click.IntRange(0 if name in _MAY_BE_ZERO else 1, most),
+            type=click.IntRange(_LEAST.get(name, 1), most),
             metavar="N",
             default=default,
             help=_LIMIT_HELP[name],

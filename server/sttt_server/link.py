@@ -15,6 +15,10 @@ class Link(ABC):
     def write(self, data: bytes) -> None:
         """Never blocks. A session writes one whole frame, with its length, in each call."""
 
+    def write_soon(self, data: bytes) -> None:
+        """As `write`, but it may wait a moment to share a packet with the next."""
+        self.write(data)
+
     @abstractmethod
     def close(self) -> None:
         """Sends what was written, then closes. Nothing more is received."""

@@ -5,13 +5,12 @@ and announced when that batch is durable.
 """
 
 import heapq
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 import structlog
 
-from sttt_protocol import ErrorCode, Outcome, Refusal
+from sttt_protocol import ErrorCode, Outcome, Refusal, TimeLeft
 from sttt_protocol.codec import encode
 from sttt_protocol.messages import GameState, Move, Moved, Ok, YourTurn
 from sttt_protocol.referee import FlagFell, Referee
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from .session import Session
 
 NEVER = 2**62
+BUSY_BATCH = 16  # from this many moves on, a mover's own `moved` may wait for its next turn
 log = structlog.get_logger()
 
 
@@ -72,6 +72,15 @@ class LiveGame:
             time_left=referee.time_left(now),
             rated=info.rated,
             tournament=info.tournament,
+        )
+
+    def your_turn(self, time_left: TimeLeft) -> bytes:
+        position = self.referee.position
+        ply, moves = position.ply, self.referee.moves
+        return encode(
+            YourTurn(
+                self.key, position.rules, SIDES[ply & 1], ply, moves, position.legal, time_left
+            )
         )
 
 
@@ -121,11 +130,7 @@ class LiveGames:
                 self._run_clock(game, now)
             session.write(encode(state := game.state(session.player, now)))
             if to_move:
-                turn = YourTurn(
-                    *(game.key, position.rules, position.side, position.ply),
-                    *(referee.moves, position.legal, state.time_left),
-                )
-                session.write(encode(turn))
+                session.write(game.your_turn(state.time_left))
 
     def move(self, session: "Session", request: Move, now: int) -> None:
         """Judges a move that arrived at `now`. Raises Refusal."""
@@ -135,7 +140,7 @@ class LiveGames:
             return
         side = SIDES[session.player != game.players[0]]
         referee, ply = game.referee, request.ply
-        if ply < len(referee.moves) and referee.is_repeat(side, ply, request.move):
+        if ply < referee.position.ply and referee.is_repeat(side, ply, request.move):
             session.acknowledge_repeat(request)
             return
         if game.pending or game.ending or session.ending:
@@ -168,6 +173,7 @@ class LiveGames:
 
     def publish_moves(self, batch: Batch) -> None:
         by_id, conflicts = self._by_id, batch.conflicts
+        busy = len(batch.moves) >= BUSY_BATCH
         for number, _, move, spent_ms in batch.moves:
             game = by_id[number]
             assert game.pending
@@ -179,7 +185,7 @@ class LiveGames:
             if request.id is not None:
                 session.write(encode(Ok(re=request.id)))
             try:
-                self._play(game, move, spent_ms)
+                self._play(game, move, spent_ms, busy)
             except Exception:
                 self.fail(game)
 
@@ -187,52 +193,52 @@ class LiveGames:
         """A move that another node stored."""
         game = self._by_id.get(notice.game)
         if game and game.referee.position.ply == notice.ply:
-            self._play(game, notice.move, notice.spent_ms)
+            self._play(game, notice.move, notice.spent_ms, busy=False)
 
-    def _play(self, game: LiveGame, move: int, spent_ms: int) -> None:
+    def _play(self, game: LiveGame, move: int, spent_ms: int, busy: bool) -> None:
         referee, sessions = game.referee, self._hub.sessions
         referee.record(move, spent_ms)
-        frame = encode(Moved(game.key, len(referee.moves), move, referee.time_left(), spent_ms))
-        for player in game.players:
-            if session := sessions.get(player):
-                session.write(frame)
-        self._hand_over(game)
+        ply = referee.position.ply
+        moved = encode(Moved(game.key, ply, move, referee.left, spent_ms))
+        if mover := sessions.get(game.players[1 - (ply & 1)]):
+            if busy:
+                mover.link.write_soon(moved)
+            else:
+                mover.write(moved)
+        self._hand_over(game, moved)
         if game.watchers:
-            self._hub.to_audience(game.watchers, frame)
+            self._hub.to_audience(game.watchers, moved)
 
-    def _hand_over(self, game: LiveGame) -> None:
+    def _hand_over(self, game: LiveGame, news: bytes = b"") -> None:
+        """Sends `news` to the side to move, and its turn with it if the game goes on."""
         referee = game.referee
         position = referee.position
         mover = position.ply & 1
-        if position.outcome:
-            if game.kept_here[mover] or game.kept_here[1 - mover]:
-                self._conclude(game, position.outcome)
-            return
-        self._handed_over.append(game)
+        if position.outcome is None:
+            self._handed_over.append(game)
+        elif any(game.kept_here):
+            self._conclude(game, position.outcome)
         if session := self._hub.sessions.get(game.players[mover]):
-            turn = YourTurn(
-                game.key,
-                position.rules,
-                SIDES[mover],
-                position.ply,
-                referee.moves,
-                position.legal,
-                referee.time_left(),
-            )
-            session.write(encode(turn))
+            if news:
+                session.write(news)
+            if position.outcome is None:
+                session.write(game.your_turn(referee.left))
 
     def start_clocks(self, now: int) -> None:
         """Called when the turns have been written out, so that nobody pays for the writing."""
         for game in self._handed_over:
-            self._run_clock(game, now)
+            referee = game.referee
+            if self.returning or now + referee.allowed_ms < game.alarm:
+                self._run_clock(game, now)
+            else:
+                referee.turn_started = now
         self._handed_over.clear()
 
     def _run_clock(self, game: LiveGame, since: int) -> None:
         referee = game.referee
-        if self.returning:
-            since = max(since, self.returning.get(game.players[referee.position.ply & 1], since))
+        since = max(since, self.returning.get(game.players[referee.position.ply & 1], since))
         referee.start_turn(since)
-        self._set_alarm(game, referee.deadline or 0)
+        self._set_alarm(game, since + referee.allowed_ms)
 
     def _set_alarm(self, game: LiveGame, when: int) -> None:
         if when < game.alarm:
@@ -292,11 +298,10 @@ class LiveGames:
                 watcher.forget_game(game.key)
         self._hub.metrics.games += 1
         game.ending = True
-        forget: Callable[[object], object] = lambda _: self._by_id.pop(notice.game)  # noqa: E731
         if game.pending:  # its move is still to come back, as a conflict
-            self._hub.submit(None, forget)
+            self._hub.submit(None, lambda _: self._by_id.pop(notice.game))
         else:
-            forget(None)
+            del self._by_id[notice.game]
 
     def tidy(self, now: int) -> None:
         self.returning = {player: end for player, end in self.returning.items() if end > now}

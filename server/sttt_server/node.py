@@ -18,6 +18,7 @@ from .store.writer import Writer
 T = TypeVar("T")
 SETTLE_SECONDS = 2.0
 GOODBYE_SECONDS = 0.3
+ECHO_COMMITS = 2  # a quick opponent's answer is stored within this many commits
 
 
 def _real_ms() -> int:
@@ -55,10 +56,17 @@ class Node:
         hub.advance(_real_ms())
         poller.read()
         hub.live.check_flags(hub.now)
+        published = bool(self.pipeline.committed)
         hub.collect()
         poller.flush()
+        if published:
+            poller.flush_unhurried(ECHO_COMMITS)
         hub.advance(_real_ms())
         hub.live.start_clocks(hub.now)
+        if published:
+            # Quick players have answered by now, and one larger commit costs less than two.
+            poller.read()
+            poller.flush()
         hub.commit_waiting()
         if poller.audience:
             poller.flush_audience()
@@ -74,6 +82,8 @@ class Node:
             await trio.sleep(TICK_MS / 1000)
             if self.hub.live.by_key:
                 self._turn()
+            if self.hub.idle:
+                self.poller.flush_unhurried(0)
 
     async def _upkeep(self) -> None:
         while True:

@@ -21,7 +21,7 @@ class GameState(Event):
     tournament: str | None = None
 
 
-class YourTurn(Event):
+class YourTurn(Event, gc=False):
     game: str
     rules: Rules
     side: Side
@@ -31,13 +31,13 @@ class YourTurn(Event):
     time_left: TimeLeft
 
 
-class Move(Request):
+class Move(Request, gc=False):
     game: GameId
     ply: Ply
     move: Cell
 
 
-class Moved(Event):
+class Moved(Event, gc=False):
     game: str
     ply: int
     move: int

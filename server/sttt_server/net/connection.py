@@ -14,6 +14,7 @@ from .layer import Layer
 if TYPE_CHECKING:
     from .poller import Poller
 
+SHORT_READ_BYTES = 400  # enough for a move, and small enough for Python's quick allocator
 READ_BYTES = 32 * 1024
 LINGER_MS = 2000
 log = structlog.get_logger()
@@ -31,6 +32,7 @@ class Connection(Link):
         "_refusal",
         "_socket",
         "layer",
+        "waits_in",
     )
     layer: Layer
 
@@ -38,6 +40,7 @@ class Connection(Link):
         self._poller = poller
         self._socket = sock
         self._outbox = bytearray()
+        self.waits_in: list[Connection] | None = None  # see `write_soon`
         self._reading = True
         self._blocked = False  # the kernel's buffer is full
         self._closing = False
@@ -52,12 +55,15 @@ class Connection(Link):
         if self._blocked:
             self.flush()
         try:
-            data = self._socket.recv(READ_BYTES)
+            data = self._socket.recv(SHORT_READ_BYTES)
         except BlockingIOError:
             return
         except OSError:
             self.drop()
             return
+        if len(data) == SHORT_READ_BYTES:
+            with suppress(OSError):
+                data += self._socket.recv(READ_BYTES)
         if not data:
             self._on_end()
         elif not self._closing:
@@ -88,7 +94,15 @@ class Connection(Link):
             self._outbox += data
             self._poller.lane[self] = None
 
+    def write_soon(self, data: bytes) -> None:
+        if not self._closing:
+            self._outbox += data
+            if self.waits_in is None:
+                self.waits_in = self._poller.unhurried
+                self.waits_in.append(self)
+
     def flush(self) -> None:
+        self.waits_in = None
         outbox = self._outbox
         if outbox:
             try:

@@ -20,9 +20,18 @@ class FramingLayer(Layer):
 
     def receive(self, data: bytes) -> None:
         frames = self._frames
-        if frames is None and int.from_bytes(data[:4]) == len(data) - 4 <= self._limit:
-            self._session.receive(data[4:])
-            return
+        if frames is None:
+            # Whole short frames, which is nearly all, are cut without a buffer.
+            start, size = 0, len(data)
+            while start + 4 < size and not (data[start] or data[start + 1] or data[start + 2]):
+                end = start + 4 + data[start + 3]
+                if end > size:
+                    break
+                self._session.receive(data[start + 4 : end])
+                if end == size:
+                    return
+                start = end
+            data = data[start:]
         advanced = frames is None
         frames = frames or FrameReader(self._limit)
         frames.feed(data)

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -63,6 +64,8 @@ class Poller:
         self._accepting = True
         self._urgent: dict[Connection, None] = {}
         self.audience: dict[Connection, None] = {}
+        self.unhurried: list[Connection] = []
+        self._waiting_since: deque[list[Connection]] = deque()  # earlier `unhurried` lists
         self.lane = self._urgent  # where a connection that is written to queues up
         self._wake_in, self._wake_out = socket.socketpair()
         self._wake_out.setblocking(False)
@@ -140,6 +143,16 @@ class Poller:
             urgent.clear()
             for connection in waiting:
                 connection.flush()
+
+    def flush_unhurried(self, patience: int) -> None:
+        """Sends what `write_soon` left, if it has waited through `patience` calls of this."""
+        self._waiting_since.append(self.unhurried)
+        self.unhurried = []
+        while len(self._waiting_since) > patience:
+            overdue = self._waiting_since.popleft()
+            for connection in overdue:
+                if connection.waits_in is overdue:
+                    connection.flush()
 
     def broadcast(self, links: Iterable[Link], frame: bytes) -> None:
         """Writes to spectators. They are served after the players, a few at a time."""

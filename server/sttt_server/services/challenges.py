@@ -87,9 +87,9 @@ def _offer(
         raise Refusal(ErrorCode.FORBIDDEN, f"{target.name} is a guest and cannot play rated games")
     matching.check_can_play(tx, challenger, rated=rated)
     lasts_ms = tx.limits.challenge_ms
-    [(number,)] = tx.execute(
+    number = tx.insert(
         "INSERT INTO challenges (challenger, target, rules, clock, side, rated, rematch_of, "
-        "expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         *(challenger.id, target.id, rules, games.write_clock(clock), side or "", rated),
         *(rematch_of, tx.now + lasts_ms),
     )

@@ -62,7 +62,7 @@ tournament_listeners: list[Callable[[Transaction, Game], None]] = []
 
 def where(db: Database, condition: str, *parameters: object) -> list[Game]:
     rows = db.rows(f"SELECT {COLUMNS} FROM games WHERE {condition}", *parameters)
-    return [Game(*row) for row in rows]
+    return list(map(Game._make, rows))
 
 
 def by_id(db: Database, game: int) -> Game:
@@ -99,15 +99,15 @@ def start(
     """Starts a game between two connected players. It is rated only if both have accounts."""
     assert x.online and o.online and x.id != o.id
     rated = bool(rated and x.registered and o.registered)
-    [(game,)] = tx.execute(
+    game = tx.insert(
         "INSERT INTO games (x_id, o_id, x, o, rules, clock, rated, tournament, started_at) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(x.id, o.id, x.name, o.name, rules, write_clock(clock), rated, tournament, tx.now),
     )
     tx.execute("INSERT INTO seats VALUES (?, ?), (?, ?)", x.id, game, o.id, game)
     tx.execute(
         "UPDATE players SET playing = playing + 1, last_opponent = ? - id, "
-        "balance = balance + CASE id WHEN ? THEN 1 ELSE -1 END WHERE id IN (?, ?)",
+        "balance = balance + CASE id WHEN ? THEN 1 ELSE -1 END WHERE id = ? OR id = ?",
         *(x.id + o.id, x.id, x.id, o.id),
     )
     nodes = sorted({x.node, o.node})
@@ -115,7 +115,7 @@ def start(
     info = GameInfo(game, x.id, o.id, x.name, o.name, rules, clock, rated, tournament)
     for node in nodes:
         tx.post(node, Snapshot(info, b"", (x.node, o.node), fresh=True))
-    return info.id
+    return game
 
 
 def finish(tx: Transaction, game: Game, outcome: Outcome, log: Log | None = None) -> None:
@@ -126,10 +126,9 @@ def finish(tx: Transaction, game: Game, outcome: Outcome, log: Log | None = None
         "UPDATE games SET ended_at = ?, result = ?, reason = ?, log = ? WHERE id = ?",
         *(tx.now, *outcome, log.entries, game.id),
     )
-    accounts = tx.execute(
-        "UPDATE players SET playing = playing - 1 WHERE id IN (?, ?) RETURNING registered",
-        *(game.x_id, game.o_id),
-    )
+    both = (game.x_id, game.o_id)
+    tx.execute("UPDATE players SET playing = playing - 1 WHERE id = ? OR id = ?", *both)
+    accounts = tx.rows("SELECT registered FROM players WHERE id = ? OR id = ?", *both)
     game = game._replace(
         ended_at=tx.now, result=outcome.result, reason=outcome.reason, log=log.entries
     )

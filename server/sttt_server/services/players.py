@@ -34,7 +34,7 @@ COLUMNS = ", ".join(f"players.{field}" for field in Player._fields)
 
 def where(db: Database, condition: str, *parameters: object) -> list[Player]:
     rows = db.rows(f"SELECT {COLUMNS} FROM players WHERE {condition}", *parameters)
-    return [Player(*row) for row in rows]
+    return list(map(Player._make, rows))
 
 
 def by_id(db: Database, player: int) -> Player | None:
@@ -48,7 +48,7 @@ def by_name(db: Database, name: str) -> Player | None:
 
 def pair(db: Database, first: int, second: int) -> tuple[Player, Player]:
     """Two players that are known to exist."""
-    one, other = where(db, "id IN (?, ?)", first, second)
+    one, other = where(db, "id = ? OR id = ?", first, second)
     return (one, other) if one.id == first else (other, one)
 
 
@@ -87,9 +87,9 @@ def create(
 ) -> tuple[int, str]:
     """A new player under a name that is free (see `forget`). Gives its id and token."""
     token = new_token()
-    [(player,)] = tx.execute(
+    player = tx.insert(
         "INSERT INTO players (name, token_hash, registered, human, named, seen_at) "
-        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        "VALUES (?, ?, ?, ?, ?, ?)",
         *(name, hash_token(token), registered, human, chosen, tx.now),
     )
     return player, token

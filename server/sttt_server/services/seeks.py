@@ -22,7 +22,7 @@ def _where(db: Database, condition: str, *parameters: object) -> list[Seek]:
         f"WHERE {condition}",
         *parameters,
     )
-    return [Seek(*row) for row in rows]
+    return list(map(Seek._make, rows))
 
 
 def _as_seek(tx: Transaction, player: Player, request: m.Seek) -> Seek:
@@ -124,7 +124,7 @@ def pair_ladder(tx: Transaction) -> None:
 
 
 def _meet(tx: Transaction, one: Seek, other: Seek) -> None:
-    tx.execute("DELETE FROM seeks WHERE id IN (?, ?)", one.id, other.id)
+    tx.execute("DELETE FROM seeks WHERE id = ? OR id = ?", one.id, other.id)
     matching.start_game(
         tx,
         players.pair(tx, one.player, other.player),

@@ -64,7 +64,7 @@ class Database(ABC):
 
 
 class Transaction(Database):
-    """What a job may do. Anything that writes goes through `execute` or `execute_many`."""
+    """What a job may do. It never writes through `rows`, `row` or `value`."""
 
     node: int
     limits: Limits
@@ -82,6 +82,11 @@ class Transaction(Database):
     @abstractmethod
     def execute(self, sql: str, *parameters: object) -> list[Row]:
         """Writes, and gives the rows of its RETURNING clause."""
+
+    def insert(self, sql: str, *parameters: object) -> int:
+        """Adds one row, and gives its `id`."""
+        new: int = self.execute(f"{sql} RETURNING id", *parameters)[0][0]
+        return new
 
     @abstractmethod
     def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...

@@ -41,24 +41,28 @@ def _translated(error: sqlite3.OperationalError) -> Exception:
 
 
 class _View(Database):
-    connection: sqlite3.Connection
+    cursor: sqlite3.Cursor
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
         try:
-            return self.connection.execute(sql, parameters).fetchall()
+            return self.cursor.execute(sql, parameters).fetchall()
         except sqlite3.OperationalError as error:
             raise _translated(error) from None
 
 
 class _Transaction(_View, Transaction):
-    def __init__(self, connection: sqlite3.Connection, journal: Journal) -> None:
+    def __init__(self, cursor: sqlite3.Cursor, journal: Journal) -> None:
         super().__init__()
-        self.connection = connection
+        self.cursor = cursor
         self._logs = journal.logs
 
     def execute(self, sql: str, *parameters: object) -> list[Row]:
         self.written = True
         return self.rows(sql, *parameters)
+
+    def insert(self, sql: str, *parameters: object) -> int:
+        self.execute(sql, *parameters)  # RETURNING would double the cost
+        return self.cursor.lastrowid or 0
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         for row in rows:
@@ -83,7 +87,7 @@ class _Transaction(_View, Transaction):
 
 class _Reader(_View, Reader):
     def __init__(self, path: Path, clock: Callable[[], int]) -> None:
-        self.connection = _connect(path)
+        self.cursor = _connect(path).cursor()
         self._clock = clock
         self.rows("PRAGMA query_only = ON")
         self.rows("SELECT 1 FROM nodes")  # opens its files now, while there are descriptors
@@ -95,10 +99,10 @@ class _Reader(_View, Reader):
         try:
             yield self
         finally:
-            self.connection.rollback()
+            self.cursor.connection.rollback()
 
     def close(self) -> None:
-        self.connection.close()
+        self.cursor.connection.close()
 
 
 class SqliteStore(Store):
@@ -111,7 +115,8 @@ class SqliteStore(Store):
         self._clock = clock
         self._view = _View()
         try:
-            self._view.connection = self._connection = _connect(self._path)
+            self._connection = _connect(self._path)
+            self._view.cursor = self._connection.cursor()
             self._view.rows("PRAGMA synchronous = FULL")
             self._view.rows("PRAGMA journal_mode = WAL")
             self._view.rows("BEGIN IMMEDIATE")
@@ -131,7 +136,7 @@ class SqliteStore(Store):
 
     def begin(self, *, exclusive: bool) -> Transaction:
         self._view.rows("BEGIN IMMEDIATE")
-        tx = _Transaction(self._connection, self.journal)
+        tx = _Transaction(self._view.cursor, self.journal)
         tx.now, tx.node, tx.up_since = self._clock(), self.node, self._up_since
         return tx
 

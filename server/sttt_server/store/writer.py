@@ -102,20 +102,23 @@ class Writer:
         for job in batch.jobs:
             if job.run is None:
                 continue
-            tx.posted, tx.written, job.error = [], False, None
+            tx.posted, tx.written, job.error, job.notices = [], False, None, []
             try:
                 job.result = job.run(tx)
             except Unavailable:
                 raise
             except Exception as error:
-                job.error, job.notices = error, []
+                job.error = error
                 if tx.written:
                     # Rare, so it is cheaper to start over than to give each job a savepoint.
                     job.run = None
                     store.rollback()
                     return False
             else:
-                job.notices = [notice for node, notice in tx.posted if node == tx.node]
-                mail += [posted for posted in tx.posted if posted[0] != tx.node]
+                for node, notice in tx.posted:
+                    if node == tx.node:
+                        job.notices.append(notice)
+                    else:
+                        mail.append((node, notice))
         store.commit(mail)
         return True
