@@ -43,7 +43,7 @@ def test_two_games_that_end_together_both_count_from_the_current_rating(core):
     assert a.ask("get_leaderboard", rules="classic")["bots"] == []
     profile = a.ask("get_player", name="W")
     assert [point["rating"] for point in profile["history"]] == [first["after"], second["after"]]
-    assert profile["head_to_head"][0] == {"opponent": "a", "wins": 1, "draws": 0, "losses": 0}
+    assert profile["head_to_head"][1] == {"opponent": "a", "wins": 1, "draws": 0, "losses": 0}
 
 
 def test_unrated_and_void_games_move_no_rating(core):

@@ -20,7 +20,8 @@ def problems(port, numbers, **options):
 
 
 @pytest.mark.parametrize("group", GROUPS)
-def test_the_server_conforms(server, group):
+def test_the_server_conforms(start_server, database, group):
+    server = start_server(*(["--database", database] if database else []))
     numbers = [number for number in CASES if number.startswith(f"{group}.")]
     assert problems(server.port, numbers, timeout_s=60) == {}
 

@@ -103,7 +103,7 @@ def get_player(db: Database, request: m.GetPlayer) -> m.Player:
     )
     rivals = db.rows(
         "SELECT name, wins, draws, losses FROM rivalries JOIN players ON players.id = opponent "
-        "WHERE player = ? ORDER BY wins + draws + losses DESC, name LIMIT ?",
+        "WHERE player = ? ORDER BY wins + draws + losses DESC, opponent DESC LIMIT ?",
         *(player.id, RIVALS),
     )
     return m.Player(

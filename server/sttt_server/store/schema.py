@@ -76,6 +76,7 @@ _VERSION_1 = [
         player BIGINT NOT NULL, opponent BIGINT NOT NULL,
         wins BIGINT NOT NULL, draws BIGINT NOT NULL, losses BIGINT NOT NULL,
         PRIMARY KEY (player, opponent)) {keyed}""",
+    "CREATE INDEX rivalries_by_games ON rivalries (player, (wins + draws + losses), opponent)",
     *TOURNAMENT_TABLES,
 ]
 
