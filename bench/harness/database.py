@@ -53,7 +53,7 @@ def _throw_away() -> Iterator[str]:
     if reason := support.why_unavailable():
         raise click.ClickException(f"{reason}: install it, or give --database")
     with support.Postgres() as server:
-        yield server.new_database()
+        yield server.url
 
 
 @contextmanager

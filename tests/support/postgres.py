@@ -36,6 +36,7 @@ class Postgres:
             shutil.chown(self.folder, self._user)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
+        self.url = f"postgresql://sttt@127.0.0.1:{self.port}/postgres"
         self._numbers = itertools.count()
         self._run("initdb", "--auth=trust", "--username=sttt", "--no-sync", "--encoding=UTF8")
         self.start()
@@ -56,13 +57,10 @@ class Postgres:
         """The URL of an empty schema, which is far quicker to make than a database."""
         import psycopg
 
-        name, url = (
-            f"test{next(self._numbers)}",
-            f"postgresql://sttt@127.0.0.1:{self.port}/postgres",
-        )
-        with psycopg.connect(url, autocommit=True) as connection:
+        name = f"test{next(self._numbers)}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
             connection.execute(f"CREATE SCHEMA {name}")
-        return f"{url}?options=-csearch_path%3D{name}"
+        return f"{self.url}?options=-csearch_path%3D{name}"
 
     def _run(self, program, *arguments, check=True):
         subprocess.run(

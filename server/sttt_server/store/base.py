@@ -88,8 +88,9 @@ class Transaction(Database):
         new: int = self.execute(f"{sql} RETURNING id", *parameters)[0][0]
         return new
 
-    @abstractmethod
-    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        for row in rows:
+            self.execute(sql, *row)
 
     @abstractmethod
     def open_log(self, game: int, nodes: Sequence[int]) -> None: ...

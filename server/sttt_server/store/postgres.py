@@ -83,10 +83,6 @@ class _Transaction(Transaction):
         self.written = True
         return self._link.rows(sql, *parameters)
 
-    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self.written = True
-        self._link.many(sql, rows)
-
     def open_log(self, game: int, nodes: Sequence[int]) -> None:
         self.execute("INSERT INTO live_logs VALUES (?, '', ?, ?)", game, _array(nodes), self.now)
 

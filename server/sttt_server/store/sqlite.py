@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -63,10 +63,6 @@ class _Transaction(_View, Transaction):
     def insert(self, sql: str, *parameters: object) -> int:
         self.execute(sql, *parameters)  # RETURNING would double the cost
         return self.cursor.lastrowid or 0
-
-    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        for row in rows:
-            self.execute(sql, *row)
 
     def open_log(self, game: int, nodes: Sequence[int]) -> None:
         self._logs[game] = bytearray()
