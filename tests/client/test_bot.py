@@ -151,6 +151,19 @@ def test_a_tournament_is_played_to_its_end(server, start_bot, wire):
     assert (late.returncode, "cupp" in late.stderr.splitlines()[-1]) == (1, True)
 
 
+def test_a_tournament_ends_while_the_bot_is_away(server, start_bot, wire):
+    host = wire(server, admin_token=server.admin_token)
+    host.ask("create_tournament", tournament="cup", format="swiss")
+    bot = start_bot(server.address, "house:random", "--tournament", "cup").says("Joined cup")
+    bot.process.send_signal(signal.SIGSTOP)
+    server.kill()
+    server.start()
+    wire(server, admin_token=server.admin_token).ask("cancel_tournament", tournament="cup")
+    bot.process.send_signal(signal.SIGCONT)
+    assert bot.exit_code() == 0
+    assert bot.output.count("cancelled") == 1
+
+
 def test_an_adapters_bot_is_warned_of_other_rules(server, start_bot, wire, tmp_path):
     (tmp_path / "quiet.py").write_text("import sys\nsys.stdin.read()")
     bot = start_bot(server.address, f"codingame:{sys.executable} {tmp_path / 'quiet.py'}")

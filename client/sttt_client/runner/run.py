@@ -167,7 +167,7 @@ class _Runner:
         room = min(wanted, plan.parallel - len(self._games))
         self._matchmaker.find_games(room, self._seats.ready)
         if entrant and self._seats.ready >= room > 0:
-            entrant.join()
+            entrant.ask()
         if wanted <= 0:
             self._seats.close()
             if self._seats.closed:
