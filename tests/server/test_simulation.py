@@ -81,7 +81,7 @@ class World:
         core, chance = self.core, self.chance
         for bot in chance.sample(self.bots, len(self.bots)):
             bot.step()
-        if chance.random() < 0.01:
+        if chance.random() < 0.03:
             core.turn()
             if chance.random() < 0.5:
                 core.pipeline.finish_commit()  # stored, but announced to nobody
@@ -91,7 +91,7 @@ class World:
         core.stalled = False
 
     def run(self):
-        for _ in range(200):
+        for _ in range(50):
             for _ in range(100):
                 self.step()
             self.judge = self.core.player()

@@ -82,11 +82,28 @@ def test_the_wait_starts_afresh_after_an_outage_and_leaves_time_to_return(cup):
     assert cup.info["games_done"] == 2
 
 
-def test_no_wait_runs_for_one_who_is_busy(cup):
-    game = start_game(cup.come_back("b"), cup.core.player("friend"))
-    cup.wait(15_000)
+@pytest.mark.parametrize("format", ["round-robin", "arena"])
+def test_a_casual_game_holds_up_nothing(core, format):
+    cup = Cup(core, format, 2, start=False)
+    start_game(cup["b"], core.player("friend"))
+    cup.do("start_tournament")
+    assert len(cup.live) == 1
+    cup.play_games()
+    assert (len(cup.live), cup.info["games_done"]) == (1, 1)
+
+
+@pytest.mark.parametrize("format", ["round-robin", "arena"])
+def test_another_tournaments_game_is_waited_for_without_a_forfeit(core, format):
+    cup = Cup(core, format, 2, no_show_ms=0, start=False)
+    other = {"tournament": "other"}
+    cup.host.ask("create_tournament", format="knockout", games_per_pairing=1, **other)
+    for player in cup["b"], core.player("friend"):
+        player.ask("join", **other)
+    cup.host.ask("start_tournament", **other)
+    cup.do("start_tournament")
+    cup.wait(1000)
     assert (cup.live, cup.info["games_done"]) == ([], 0)
-    cup["b"].ask("resign", game=game)
+    cup["b"].ask("resign", game=cup["b"].expect("game_state")["game"])
     cup.wait(250)
     assert len(cup.live) == 1
 

@@ -139,6 +139,23 @@ def test_one_who_is_taken_out_forfeits_and_the_rest_go_on(core, format, how):
         assert ("disqualify", "a") in cup.log
 
 
+def test_one_withdrawn_by_the_host_hears_of_the_end_and_one_who_left_does_not(core):
+    cup = Cup(core, "swiss", 4)
+    cup.do("withdraw_entrant", name="a")
+    cup["b"].ask("withdraw", tournament="cup")
+    cup.play_out()
+    for name, told in ("a", True), ("b", False):
+        cup[name].ask("ping")
+        assert any(heard["type"] == "tournament_over" for heard in cup[name].unread) == told
+
+
+def test_a_withdrawal_before_an_open_tournament_erases_the_entry(core):
+    cup = Cup(core, "swiss", 2, start=False)
+    cup.do("withdraw_entrant", name="a")
+    assert list(cup.table) == ["b"]
+    assert cup["a"].ask("join", tournament="cup")["type"] == "ok"
+
+
 def test_the_host_can_undo_a_withdrawal(core):
     cup = Cup(core, "round-robin", 4)
     cup.do("withdraw_entrant", name="a")

@@ -93,7 +93,7 @@ async def _results(
 ) -> tuple[m.Standings, Sequence[m.Pairing]]:
     async with look(server) as connection:
         found = await fetch.all_pairings(connection, name, round_number)
-        # Second, so that the table has everybody whom the pairings name.
+        # Second, so that the table is the newer of the two.
         return await connection.request(m.GetStandings(name), m.Standings), found
 
 

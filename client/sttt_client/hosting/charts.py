@@ -23,6 +23,8 @@ def crosstable(table: Standings, pairings: Sequence[Pairing]) -> Table:
         if opponent is None:
             if not grid:
                 cells[name][round_number] = f"{format_points(points)} bye"
+        elif opponent not in places:  # a large table may not show a latecomer yet
+            continue
         elif grid:
             scores[name, opponent] += points
             cells[name][places[opponent]] = format_points(scores[name, opponent])

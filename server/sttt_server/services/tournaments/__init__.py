@@ -1,6 +1,6 @@
 """Tournaments. The names here are all that the rest of the server uses.
 
-No state is kept in memory, so a restart or another node carries on from the rows alone.
+Nothing but a cache is kept in memory, so a restart or another node carries on from the rows.
 """
 
 from ...store.base import Transaction

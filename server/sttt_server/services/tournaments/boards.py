@@ -161,7 +161,7 @@ def _start_games(
     first, second = (side.player for side in sides)
     assert first and second
     room = min(
-        min(side.max_games, tx.limits.games) - player.playing
+        min(side.max_games, tx.limits.games) - rows.count_tournament_games(tx, player)
         for side, player in zip(sides, (first, second), strict=True)
     )
     clock, rated = games.read_clock(tournament.clock), bool(tournament.rated)

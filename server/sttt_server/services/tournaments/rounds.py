@@ -115,7 +115,10 @@ def _keep_arena_time(tx: Transaction, tournament: Tournament) -> None:
 
 
 def _pair_arena(tx: Transaction, tournament: Tournament) -> None:
-    free = "pairing = 0 AND status = 'active' AND session IS NOT NULL AND playing < max_games"
+    free = (
+        "pairing = 0 AND status = 'active' AND session IS NOT NULL "
+        f"AND (playing < max_games OR {rows.TOURNAMENT_GAMES} < max_games)"
+    )
     found = tx.rows(
         "SELECT seed, points, ? - idle_since, entrants.last_opponent, entrants.balance "
         f"FROM entrants JOIN players ON players.id = player WHERE tournament = ? AND {free}",

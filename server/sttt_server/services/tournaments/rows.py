@@ -18,6 +18,13 @@ HELD_PLAYERS = (
     "SELECT player FROM entrants WHERE tournament IN (SELECT id FROM tournaments WHERE ended = 0)"
 )
 
+# How many games of any tournament a row of `players` is playing. Other games do not count
+# against `max_games`, or one who always has a casual game going would hold up its round.
+TOURNAMENT_GAMES = (
+    "(SELECT count(*) FROM seats JOIN games ON games.id = seats.game WHERE "
+    "seats.player = players.id AND games.result IS NULL AND games.tournament IS NOT NULL)"
+)
+
 
 @dataclass(slots=True)
 class Tournament:
@@ -129,6 +136,22 @@ def entrant(db: Database, tournament: Tournament, player: int) -> Entrant | None
 def count_entrants(db: Database, tournament: Tournament) -> int:
     count: int = db.value("SELECT count(*) FROM entrants WHERE tournament = ?", tournament.id)
     return count
+
+
+def count_tournament_games(db: Database, player: Player) -> int:
+    if not player.playing:
+        return 0
+    count: int = db.value(f"SELECT {TOURNAMENT_GAMES} FROM players WHERE id = ?", player.id)
+    return count
+
+
+def present_names(db: Database, tournament: Tournament) -> set[str]:
+    found = db.rows(
+        "SELECT entrants.name FROM entrants JOIN players ON players.id = player "
+        "WHERE tournament = ? AND max_games > 0 AND session IS NOT NULL",
+        tournament.id,
+    )
+    return {name for (name,) in found}
 
 
 class Slot(msgspec.Struct, array_like=True):

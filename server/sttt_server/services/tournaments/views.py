@@ -1,6 +1,9 @@
 """What anybody may read about tournaments, and the record that the host may."""
 
 from collections.abc import Mapping
+from functools import partial
+
+from msgspec.structs import replace
 
 from sttt_protocol import messages as m
 
@@ -10,11 +13,17 @@ from ...store.base import Database
 from .. import games
 from ..routes import query
 from . import boards, ledger, rows
+from .recent import RecentTables
 from .rows import Entrant, Pairing, Tournament
 
 _LISTED = 500
 _PAGE = 1000
 _GAMES_ON_A_PAGE = 6000  # so that a page fits in one frame
+# Up to here, a table is cheap enough to work out for each request.
+_FEW_ENTRANTS = 64
+_FEW_GAMES = 1000
+
+recent_tables = RecentTables()
 
 
 def _info(db: Database, tournament: Tournament) -> m.TournamentInfo:
@@ -48,9 +57,22 @@ def get_tournaments(db: Database, request: m.GetTournaments) -> m.Tournaments:
 
 @query(m.GetStandings)
 def get_standings(db: Database, request: m.GetStandings) -> m.Standings:
-    results = ledger.read(db, rows.named(db, request.tournament))
+    tournament = rows.named(db, request.tournament)
+    if tournament.games_done <= _FEW_GAMES and rows.count_entrants(db, tournament) <= _FEW_ENTRANTS:
+        return _standings(db, tournament)
+    table = recent_tables.get(tournament, db.now, partial(_standings, db, tournament))
+    present = rows.present_names(db, tournament)
+    lines = [
+        line if line.online == (line.name in present) else replace(line, online=not line.online)
+        for line in table.standings
+    ]
+    return m.Standings(table.info, lines)
+
+
+def _standings(db: Database, tournament: Tournament) -> m.Standings:
+    results = ledger.read(db, tournament)
     lines = [_standing(line, results.entrants[line.player]) for line in ledger.table(results)]
-    return m.Standings(_info(db, results.tournament), lines)
+    return m.Standings(_info(db, tournament), lines)
 
 
 def _standing(line: Line, entrant: Entrant) -> m.Standing:

@@ -1,0 +1,48 @@
+"""Large tournaments' latest tables, so that a crowd of onlookers costs about what one does."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sttt_protocol.messages import Standings
+
+from .rows import Tournament
+
+_SHORTEST_KEEP_MS = 1000
+_KEEP_PER_COST = 20  # so that a table, however large, takes a twentieth of a core at most
+_TABLES = 32
+
+
+class _Kept(NamedTuple):
+    table: Standings
+    until: int
+
+    def will_do(self, tournament: Tournament, now: int) -> bool:
+        info = self.table.info
+        same_stage = (info.status, info.round) == (tournament.status, tournament.round)
+        may_lag = same_stage and not tournament.ended and now < self.until
+        return may_lag or info.revision == tournament.revision
+
+
+class RecentTables:
+    """Shared by the reader threads. What it gives must not be changed."""
+
+    def __init__(self) -> None:
+        self._kept: dict[int, _Kept] = {}
+        self._lock = threading.Lock()
+
+    def get(self, tournament: Tournament, now: int, work_out: Callable[[], Standings]) -> Standings:
+        kept = self._kept.get(tournament.id)
+        if kept and kept.will_do(tournament, now):
+            return kept.table
+        began = time.thread_time()
+        table = work_out()
+        cost_ms = round((time.thread_time() - began) * 1000)
+        kept = _Kept(table, now + max(_SHORTEST_KEEP_MS, cost_ms * _KEEP_PER_COST))
+        with self._lock:
+            self._kept.pop(tournament.id, None)
+            self._kept[tournament.id] = kept
+            if len(self._kept) > _TABLES:
+                del self._kept[next(iter(self._kept))]
+        return table
