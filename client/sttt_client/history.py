@@ -8,13 +8,13 @@ import msgspec
 import trio
 
 from sttt_protocol import GameRecord, IllegalMove, NotationError, Position, parse_game
-from sttt_protocol.errors import quote
 from sttt_protocol.messages import Game, Games, GetGame, GetGames
 
 from .address import Server
 from .connection import Connection
 from .errors import ClientError, Refused
 from .login import look
+from .user_files import read_text
 
 _LARGEST_FILE = 400_000
 
@@ -32,25 +32,11 @@ async def load_game(game: str, server: Server) -> GameRecord:
 
 
 def read_game(path: Path) -> GameRecord:
+    text = read_text(path, _LARGEST_FILE)
     try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-        if len(data) > _LARGEST_FILE:
-            raise NotationError("this is too long to be one game")
-        text = _decode(data)
         return _from_json(text) if text.lstrip().startswith("{") else parse_game(text)
-    except OSError as error:
-        raise ClientError(f"cannot read {quote(str(path), 200)}: {error.strerror}") from None
     except (NotationError, IllegalMove) as error:
         raise ClientError(f"{path}: {error}") from None
-
-
-def _decode(data: bytes) -> str:
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _from_json(text: str) -> GameRecord:

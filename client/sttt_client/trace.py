@@ -1,11 +1,17 @@
-"""`--trace`: the wire, one readable line for each message, on stderr."""
+"""`--trace`: each message on the wire and each line of a bot's program, on stderr."""
 
 import json
 import sys
+from contextvars import ContextVar
 from datetime import datetime
 from typing import Any
 
+from .text import printable
+
 _SECRETS = ("token", "admin_token")
+_LONGEST_LINE = 1000
+
+bots_are_traced = ContextVar("bots_are_traced", default=False)
 
 
 def trace_message(arrow: str, fields: dict[str, Any]) -> None:
@@ -13,8 +19,17 @@ def trace_message(arrow: str, fields: dict[str, Any]) -> None:
     shown = _without_secrets(fields)
     words = [_word(shown.pop("type", None))]
     words += [f"{_word(key)}={_json(value)}" for key, value in shown.items()]
+    _show(arrow, *words)
+
+
+def trace_lines(arrow: str, text: str) -> None:
+    for line in text.splitlines():
+        _show(arrow, printable(line[:_LONGEST_LINE]))
+
+
+def _show(*words: str) -> None:
     now = datetime.now().time().isoformat("milliseconds")
-    print(now, arrow, *words, file=sys.stderr, flush=True)
+    print(now, *words, file=sys.stderr, flush=True)
 
 
 def _without_secrets(value: Any) -> Any:

@@ -36,7 +36,9 @@ def test_the_end_of_the_input_leaves_the_game_to_be_resumed(piped, server):
     arguments = "play", "--server", server.address, "--against", "house:random"
     said, _ = piped(*arguments).communicate("e5\n")
     assert "The same command resumes it." in said
+    assert "unfinished" not in said
     said, _ = piped(*arguments).communicate("resign\n")
+    assert "You left this game unfinished" in said
     assert "Game 1: " in said
     assert "you resigned" in said
 

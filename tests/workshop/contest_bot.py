@@ -58,6 +58,10 @@ def misbehave():
         print("send:banana", flush=True)
     while habit == "endless":
         sys.stdout.write("x" * 65536)
+    if habit == "held":
+        os.write(heard, b"(held)\n")
+        while not os.path.exists("go"):  # noqa: PTH110
+            time.sleep(0.01)
     if habit == "unended":
         print("4 4", end="", flush=True)
     if habit in ("hang", "unended", "babble"):
@@ -104,6 +108,9 @@ def uabc():
     word, *rest = read()
     if word == "init":
         grid.clear()
+    elif word == "game" and habit == "once":
+        time.sleep(0.2)
+        sys.exit()
     elif word in ("move", "opponent"):
         last = None
         if rest:

@@ -1,6 +1,7 @@
 """Contest bots and Python bots in matches, behaving and misbehaving."""
 
 import signal
+import time
 
 import pytest
 
@@ -17,6 +18,27 @@ def test_the_three_contests_bots_play_each_other_unchanged(workshop):
     assert found["games"] == 12
     assert [player["forfeits"] for player in found["players"]] == [0] * 4
     assert "written for the majority rules, and this match has the standard" in workshop.stderr
+
+
+def test_a_uabc_bot_that_exits_after_each_game_forfeits_none(workshop):
+    found = workshop.match(
+        workshop.contest_bot("uabc", "once"), "house:random", "--games", 4, "-j", 1
+    )
+    assert (found["games"], found["players"][0]["forfeits"]) == (4, 0)
+    assert [heard.count("init") for heard in workshop.heard.values()] == [1] * 4
+
+
+def test_a_stall_of_the_match_itself_is_charged_to_nobody(workshop):
+    bots = [workshop.contest_bot("codingame", "held"), "house:random"]
+    match = workshop.start("match", *bots, "--games", 1, "--clock", "3s/move,1m/first")
+    wait_until(lambda: any("(held)" in heard for heard in workshop.heard.values()), 120)
+    match.send_signal(signal.SIGSTOP)
+    (workshop.path / "go").touch()
+    time.sleep(3.5)
+    match.send_signal(signal.SIGCONT)
+    match.communicate()
+    [game] = workshop.games
+    assert game["reason"] in ("line", "five_boards", "no_moves")
 
 
 def test_one_uabc_process_plays_every_game_and_hears_each_result(workshop):

@@ -32,6 +32,14 @@ def test_a_contest_bot_plays_whole_games(workshop, server, dialect):
     assert not workshop.survivors
 
 
+def test_a_trace_shows_the_bots_lines_beside_the_wire(workshop, server):
+    start_bot(workshop, server, "house:random", "--games", 1)
+    mine = start_bot(workshop, server, workshop.contest_bot("uabc"), "--games", 1, "--trace")
+    _, trace = reasons(mine)
+    for words in ("<- your_turn", "contest_bot -> init", "contest_bot <- send:"):
+        assert words in trace
+
+
 def test_a_server_restart_keeps_the_bots_process_and_repeats_no_turn(workshop, server):
     wait = "while turn.ply > 4 and not os.path.exists('go'): open('waiting', 'w').close()"
     opponent = workshop.python_bot(f"{wait}\n    return turn.legal[0]")

@@ -18,9 +18,9 @@ CLOCK_PRESETS: dict[str, Clock] = {
 }
 
 
-def adapter_player(kind: str, command: str, *, trace: bool = False) -> "Player":
+def adapter_player(kind: str, command: str) -> "Player":
     """The bot that `command` runs, where `kind` is one of `CLOCK_PRESETS`. Raises BotFailure."""
     from .dialects import DIALECTS
     from .stdio import StdioPlayer
 
-    return StdioPlayer(DIALECTS[kind], command, trace=trace)
+    return StdioPlayer(DIALECTS[kind], command)

@@ -4,11 +4,9 @@ import fcntl
 import os
 import signal
 import subprocess
-import sys
 import termios
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import datetime
 from typing import Self
 
 import trio
@@ -16,7 +14,7 @@ import trio
 from sttt_protocol.errors import quote
 
 from ..players.base import BotFailure
-from ..text import printable
+from ..trace import bots_are_traced, trace_lines
 from . import watchdog
 from .failures import StartFailure, UnreadableMove
 
@@ -32,13 +30,14 @@ _CANNOT_RUN = (126, 127)  # a shell's exit codes for a command that it could not
 class BotProcess:
     """Make one with `start`, and always `end` it."""
 
-    def __init__(self, process: trio.Process, pipes: list[int], trace_as: str | None) -> None:
+    def __init__(self, process: trio.Process, pipes: list[int], name: str) -> None:
         self.input = bytearray()
         self.exited = trio.Event()
         self._process = process
         self._pipes = pipes  # the ones still open
         self._stdin, self._stdout, self._stderr = pipes
-        self._trace_as = trace_as
+        self._name = name
+        self._traced = bots_are_traced.get()
         self._unread = b""
         self._tail = b""
         self._lines_read = 0
@@ -49,10 +48,10 @@ class BotProcess:
         cls,
         tasks: trio.Nursery,
         words: list[str],
+        name: str,
         *,
         env: Mapping[str, str] | None = None,
         log_stdout: bool = False,
-        trace_as: str | None = None,
     ) -> Self:
         """With `log_stdout`, stdout is one more log and not for answers. Raises StartFailure."""
         ours: list[int] = []
@@ -80,7 +79,7 @@ class BotProcess:
             for descriptor in theirs:
                 os.close(descriptor)
         watchdog.guard(process.pid)
-        bot = cls(process, ours, trace_as)
+        bot = cls(process, ours, name)
         tasks.start_soon(bot._drain_stderr)
         tasks.start_soon(bot._notice_exit)
         return bot
@@ -93,8 +92,8 @@ class BotProcess:
         """Never waits: a pipe holds more than a game's input, and a death shows on reading."""
         data = text.encode()
         self.input += data
-        if self._trace_as:
-            self._trace("->", text)
+        if self._traced:
+            trace_lines(f"{self._name} ->", text)
         with suppress(BrokenPipeError, BlockingIOError):
             os.write(self._stdin, data)
 
@@ -127,8 +126,8 @@ class BotProcess:
                 self._unread += b"\n"
         data, _, self._unread = self._unread.partition(b"\n")
         line = data.decode(errors="replace").strip()
-        if self._trace_as:
-            self._trace("<-", line)
+        if self._traced:
+            trace_lines(f"{self._name} <-", line)
         return line
 
     def skip_output(self) -> None:
@@ -204,8 +203,8 @@ class BotProcess:
         chunk = _read(self._stderr) if self._stderr in self._pipes else b""
         if chunk:
             self.log(chunk)
-            if self._trace_as:
-                self._trace("#", chunk.decode(errors="replace"))
+            if self._traced:
+                trace_lines(f"{self._name} #", chunk.decode(errors="replace"))
         return chunk
 
     def _input_waits(self) -> bool:
@@ -219,11 +218,6 @@ class BotProcess:
             self._pipes.remove(descriptor)
             trio.lowlevel.notify_closing(descriptor)
             os.close(descriptor)
-
-    def _trace(self, arrow: str, text: str) -> None:
-        now = datetime.now().time().isoformat("milliseconds")
-        for line in text.splitlines():
-            print(now, self._trace_as, arrow, printable(line[:1000]), file=sys.stderr, flush=True)
 
 
 def _read(descriptor: int) -> bytes | None:

@@ -20,10 +20,9 @@ _GOODBYE_SECONDS = 0.5
 
 
 class StdioPlayer(Player):
-    def __init__(self, dialect: type[Dialect], command: str, *, trace: bool = False) -> None:
+    def __init__(self, dialect: type[Dialect], command: str) -> None:
         self.dialect = dialect
         self.words = split_command(command)
-        self.trace = trace
         self.name = command_name(self.words)
         self.written_for_rules = dialect.rules
         self.written_for_clock = CLOCK_PRESETS[dialect.kind]
@@ -49,6 +48,8 @@ class _StdioSeat(Seat):
         self._tasks = tasks
         self._seed = seed
         self._running = self._playing = self._has_answered = self._faulty = False
+        self._may_be_leaving = False  # it has played a game, and not yet answered in this one
+        self._exits_after_a_game = False
         self._lead = 0
         self._asked_ply: int | None = None
         self._answer: int | None = None
@@ -58,9 +59,8 @@ class _StdioSeat(Seat):
         if self._running and self._process.exited.is_set():
             await self.end_process()
         if not self._running:
-            trace_as = self._player.name if self._player.trace else None
             self._process = await BotProcess.start(
-                self._tasks, self._player.words, trace_as=trace_as
+                self._tasks, self._player.words, self._player.name
             )
             self._running, self._faulty, self._lead = True, False, 0
 
@@ -73,6 +73,7 @@ class _StdioSeat(Seat):
                 f"so it cannot take one up at ply {len(start.moves)}"
             )
         is_new = not self._process.input
+        self._may_be_leaving = not is_new
         if not is_new:
             self._process.skip_output()
         if greeting := self._dialect.greeting():
@@ -94,6 +95,9 @@ class _StdioSeat(Seat):
                 problem = f"its answer is not a move: write {self._dialect.answer_form}"
                 raise self._process.failure(problem, line, UnreadableMove) from None
             except BotFailure as failure:
+                if self._may_be_leaving and self._process.returncode == 0:
+                    await self._start_afresh(turn)
+                    continue
                 if not self._has_answered and self._process.never_ran():
                     problem = f"it could not start: {failure.problem}"
                     raise self._process.failure(problem, kind=StartFailure) from None
@@ -102,19 +106,30 @@ class _StdioSeat(Seat):
                 self._process.log(f"{line}\n".encode())
             else:
                 self._line, self._has_answered = line, True
+        self._may_be_leaving = False
         return self._answer
+
+    async def _start_afresh(self, turn: Turn) -> None:
+        """The bot exits after a game, and was on its way out when this one began."""
+        self._may_be_leaving, self._exits_after_a_game = False, True
+        with trio.CancelScope(shield=True):
+            await self.end_process()
+            await self.prepare()
+        self._process.send(self._dialect.greeting() + self._dialect.question(turn))
 
     async def game_over(self, end: GameEnd) -> None:
         if not (self._running and self._playing):
             return
         self._playing = False
         self._lead += (end.result == end.side) - (end.result == other(end.side))
-        if farewell := self._dialect.farewell(end):
-            self._process.send(farewell)
         # A late answer must never land in the next game.
         still_thinks = self._asked_ply is not None and self._answer is None
         if still_thinks or self._faulty or not self._dialect.plays_many_games:
             await self.end_process()
+            return
+        self._process.send(self._dialect.farewell(end))
+        if self._exits_after_a_game:
+            await self.end_process(_GOODBYE_SECONDS)
 
     def failure(self, problem: str) -> BotFailure:
         self._faulty = True
@@ -125,7 +140,7 @@ class _StdioSeat(Seat):
             self._process.send(self._dialect.last_words(self._lead))
             await self._process.end(_GOODBYE_SECONDS)
 
-    async def end_process(self) -> None:
+    async def end_process(self, grace_seconds: float = 0) -> None:
         if self._running:
             self._running = False
-            await self._process.end()
+            await self._process.end(grace_seconds)

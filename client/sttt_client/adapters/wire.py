@@ -14,15 +14,14 @@ from .wire_host import WireHost, Writer, open_wire_host, write_frames
 class WirePlayer(Player):
     """Each seat runs the program once more, with a port of its own."""
 
-    def __init__(self, command: str, *, write: Writer = write_frames, trace: bool = False) -> None:
+    def __init__(self, command: str, *, write: Writer = write_frames) -> None:
         self.words = split_command(command)
         self.name = command_name(self.words)
         self._write = write
-        self._trace = trace
 
     @asynccontextmanager
     async def seat(self, seed: int | None = None) -> AsyncIterator["WireSeat"]:
-        hosting = open_wire_host(self.words, self.name, write=self._write, trace=self._trace)
+        hosting = open_wire_host(self.words, self.name, write=self._write)
         async with hosting as host:
             yield WireSeat(host)
 

@@ -25,7 +25,7 @@ from sttt_protocol.referee import Referee
 
 from ..players.base import BotFailure
 from ..tasks import background_tasks
-from ..trace import trace_message
+from ..trace import bots_are_traced, trace_message
 from .failures import StartFailure
 from .process import BotProcess
 from .wire_game import WireGame
@@ -47,12 +47,12 @@ async def write_frames(stream: trio.SocketStream, batch: list[Fields]) -> None:
 
 @asynccontextmanager
 async def open_wire_host(
-    words: list[str], name: str, *, write: Writer = write_frames, trace: bool = False
+    words: list[str], name: str, *, write: Writer = write_frames
 ) -> AsyncIterator["WireHost"]:
     """Another `write` may split, join or alter the frames. Leaving the block ends the program."""
     [listener] = await trio.open_tcp_listeners(0, host="127.0.0.1")
     async with listener, background_tasks() as tasks:
-        host = WireHost(words, name, listener, tasks, write, trace)
+        host = WireHost(words, name, listener, tasks, write)
         try:
             yield host
             await host.end_program(_GOODBYE_SECONDS)
@@ -77,7 +77,6 @@ class WireHost:
         listener: trio.SocketListener,
         tasks: trio.Nursery,
         write: Writer,
-        trace: bool,
     ) -> None:
         self.name = self.hello_name = name
         self.process: BotProcess | None = None
@@ -89,7 +88,7 @@ class WireHost:
         self._address = f"127.0.0.1:{listener.socket.getsockname()[1]}"
         self._tasks = tasks
         self._write = write
-        self._trace = trace
+        self._trace = bots_are_traced.get()
         self._token = secrets.token_hex(16)
         self._link: _Link | None = None
         self._games: dict[str, WireGame] = {}
@@ -173,7 +172,7 @@ class WireHost:
             self._words,
             env={"STTT_SERVER": self._address, "STTT_NAME": self.name},
             log_stdout=True,
-            trace_as=self.name if self._trace else None,
+            name=self.name,
         )
         self._tasks.start_soon(self._notice_exit, process)
         return process

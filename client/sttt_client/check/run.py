@@ -8,11 +8,10 @@ from msgspec import Struct
 from sttt_protocol import Clock, Rules
 from sttt_protocol.rules import RULE_SETS
 
-from ..adapters import adapter_player
 from ..adapters.wire import WirePlayer
 from ..errors import ClientError
-from ..players.base import BotFailure, Player
-from ..players.resolve import ADAPTER_KINDS, resolve_player
+from ..players.base import BotFailure
+from ..players.resolve import resolve_player
 from .cases import CASES, Case, NotApplicable
 from .trial import Subject, open_trial
 
@@ -29,24 +28,17 @@ class Verdict(Struct, frozen=True):
 
 
 def make_subject(
-    bot: str, *, rules: Rules | None, clock: Clock | None, patience_ms: int, trace: bool
+    bot: str, *, rules: Rules | None, clock: Clock | None, patience_ms: int
 ) -> Subject:
     """Raises ClientError if `bot` names nothing that could be run."""
     kind, colon, command = bot.partition(":")
     kind = kind.lower() if colon else ""
-    player: Player
-    if kind == "tcp":
-        player = WirePlayer(command)
-    elif kind in ADAPTER_KINDS:
-        player = adapter_player(kind, command, trace=trace)
-    else:
-        player = resolve_player(bot)
+    player = WirePlayer(command) if kind == "tcp" else resolve_player(bot)
     rules = rules or player.written_for_rules
     clock = clock or player.written_for_clock
     return Subject(
         player=player,
         wire_command=command if kind == "tcp" else None,
-        trace=trace,
         rule_sets=[rules] if rules else RULE_SETS,
         judged_clock=clock or JUDGED_CLOCK,
         quick_clock=clock or _QUICK_CLOCK,

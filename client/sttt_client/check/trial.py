@@ -16,7 +16,8 @@ from ..adapters.failures import Resigned
 from ..adapters.wire import WirePlayer, WireSeat
 from ..adapters.wire_game import WireGame, now_ms
 from ..adapters.wire_host import WireHost, Writer
-from ..players.base import BotFailure, GameEnd, GameStart, Player, Seat, Turn
+from ..match.game import next_turn
+from ..players.base import BotFailure, GameEnd, GameStart, Player, Seat
 from ..tasks import background_tasks
 
 _LOADING_SECONDS = 120
@@ -37,7 +38,6 @@ class Subject:
 
     player: Player
     wire_command: str | None
-    trace: bool
     rule_sets: Sequence[Rules]
     judged_clock: Clock
     quick_clock: Clock  # shown to the bot where time is not judged
@@ -51,7 +51,7 @@ async def open_trial(subject: Subject, write: Writer) -> AsyncIterator["Trial"]:
     """Runs the bot afresh, so that no case suffers from the one before."""
     player = subject.player
     if subject.wire_command is not None:
-        player = WirePlayer(subject.wire_command, write=write, trace=subject.trace)
+        player = WirePlayer(subject.wire_command, write=write)
     async with player.seat(seed=0) as seat, background_tasks() as tasks:
         trial = Trial(subject, seat)
         if trial.host:
@@ -238,18 +238,8 @@ class Game:
 
     async def _bot_moves(self) -> None:
         seat, referee, position = self._trial.seat, self.referee, self.position
-        allowed_ms = referee.time_left()[self.side]
-        turn = Turn(
-            game=self._id,
-            rules=position.rules,
-            side=self.side,
-            ply=position.ply,
-            moves=referee.moves.copy(),
-            legal=position.legal,
-            position=position,
-            time_left_ms=allowed_ms,
-            clock=referee.clock,
-        )
+        turn = next_turn(self._id, referee)
+        allowed_ms = turn.time_left_ms
         referee.start_turn(started := now_ms())
         with trio.move_on_after((allowed_ms + referee.lag_ms) / 1000) as flag:
             move = await (self._wire.ask() if self._wire else seat.choose_move(turn))

@@ -12,6 +12,8 @@ from sttt_protocol import Clock, Rules
 
 from ..check.cases import CASES
 from ..check.run import Verdict, check_bot, make_subject
+from ..players.function import FunctionPlayer
+from ..steady_clock import SteadyClock
 from ..text import printable
 from .common import clock_option, json_option, print_json, rules_option, run, trace_option
 
@@ -64,7 +66,7 @@ def check(
       sttt check "tcp:node bot.js"
       sttt check codingame:./bot --case 7 --trace
     """
-    subject = make_subject(bot, rules=rules, clock=clock, patience_ms=patience * 1000, trace=trace)
+    subject = make_subject(bot, rules=rules, clock=clock, patience_ms=patience * 1000)
     verdicts: list[Verdict] = []
     stdout = sys.stdout
 
@@ -73,8 +75,10 @@ def check(
         if not as_json:
             _show(verdict, stdout)
 
+    # A bot that thinks in this process can stall it, and that time is the bot's own.
+    steady = None if isinstance(subject.player, FunctionPlayer) else SteadyClock()
     with redirect_stdout(sys.stderr):  # a Python bot's prints are no part of the report
-        run(check_bot, subject, numbers, report)
+        run(check_bot, subject, numbers, report, clock=steady)
     counts = Counter(verdict.verdict for verdict in verdicts)
     if as_json:
         print_json({"conforms": not counts["fail"], "cases": verdicts})

@@ -36,12 +36,17 @@ from ..login import as_host as as_host
 from ..login import look as look
 from ..login import sign_in as sign_in
 from ..tasks import background_tasks, first_error
+from ..trace import bots_are_traced
 
 _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
 
 
-def run(function: Callable[[*_Arguments], Awaitable[_Value]], *arguments: *_Arguments) -> _Value:
+def run(
+    function: Callable[[*_Arguments], Awaitable[_Value]],
+    *arguments: *_Arguments,
+    clock: trio.abc.Clock | None = None,
+) -> _Value:
     """`trio.run` for a command: errors come out bare, and SIGTERM unwinds as Ctrl-C does."""
 
     async def until_signalled() -> _Value:
@@ -55,7 +60,7 @@ def run(function: Callable[[*_Arguments], Awaitable[_Value]], *arguments: *_Argu
                 return await function(*arguments)
 
     try:
-        return trio.run(until_signalled)
+        return trio.run(until_signalled, clock=clock)
     except BaseExceptionGroup as group:
         raise first_error(group) from None
 
@@ -155,13 +160,23 @@ def _parse_text(text: str) -> str:
     return text.strip()
 
 
+def _trace_bots_too(ctx: click.Context, param: click.Parameter, trace: bool) -> bool:
+    bots_are_traced.set(trace)
+    return trace
+
+
 NAME = _Parsed("name", _parse_name)
 TEXT = _Parsed("text", _parse_text)
 CLOCK = _Parsed("clock", _parse_clock_or_preset)
 RULES = click.Choice(RULE_SETS, case_sensitive=False)
 
 # Each of these passes None, or False, when it is left out.
-trace_option = click.option("--trace", is_flag=True, help="Show the wire on stderr.")
+trace_option = click.option(
+    "--trace",
+    is_flag=True,
+    callback=_trace_bots_too,
+    help="Show the wire, and what a bot's program reads and writes, on stderr.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 name_option = click.option(
     "--name", type=NAME, help="The name to play under. Its token is saved for next time."

@@ -23,8 +23,9 @@ from ..match.runner import run_match
 from ..match.statistics import Sprt
 from ..match.tally import Tally
 from ..players.base import Player
+from ..steady_clock import SteadyClock
 from ..text import printable
-from .common import CLOCK, RULES, json_option, print_json, run
+from .common import CLOCK, RULES, json_option, print_json, run, trace_option
 from .elo import sprt_option
 
 _GAMES = 100
@@ -77,7 +78,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 )
 @click.option("--out", type=_FOLDER, help="Save the match here, and not under STTT_HOME.")
 @click.option("--resume", type=_FOLDER, help="Go on with a saved match. --games may extend it.")
-@click.option("--trace", is_flag=True, help="Show what each bot reads and writes, on stderr.")
+@trace_option
 @json_option
 def match(
     games: int | None,
@@ -106,11 +107,11 @@ def match(
         )
     if not resume:
         plan = _new_plan(games, **terms)
-        players = _players(plan, trace)
+        players = _players(plan)
     with closing(MatchFolder.reopen(resume) if resume else MatchFolder.create(out)) as folder:
         if resume:
             plan = _saved_plan(folder, games)
-            players = _players(plan, trace)
+            players = _players(plan)
         folder.save_plan(plan)
         tally = Tally(plan)
         tally.add(*folder.load_games())
@@ -160,8 +161,8 @@ def _saved_plan(folder: MatchFolder, games: int | None) -> MatchPlan:
     return plan
 
 
-def _players(plan: MatchPlan, trace: bool) -> list[Player]:
-    players = match_players(plan.bots, trace=trace)
+def _players(plan: MatchPlan) -> list[Player]:
+    players = match_players(plan.bots)
     for player in players:
         if (plan.openings or plan.opening_moves) and not player.takes_openings:
             raise ClientError(
@@ -203,7 +204,7 @@ def _play(
 
     try:
         with MatchProgress(tally, names, folder, bar=not trace) as progress:
-            run(run_match, tally, players, concurrency, on_game)
+            run(run_match, tally, players, concurrency, on_game, clock=SteadyClock())
         finished = True
     finally:
         if as_json and (finished or tally.played):

@@ -84,6 +84,22 @@ async def play_game(
     return record, forfeit
 
 
+def next_turn(game: str, referee: Referee) -> Turn:
+    """What the side to move is told."""
+    position = referee.position
+    return Turn(
+        game=game,
+        rules=position.rules,
+        side=position.side,
+        ply=position.ply,
+        moves=referee.moves.copy(),
+        legal=position.legal,
+        position=position,
+        time_left_ms=referee.time_left()[position.side],
+        clock=referee.clock,
+    )
+
+
 async def _play_moves(game: str, referee: Referee, seats: Sequence[Seat]) -> Outcome:
     """Raises the mover's fault: BotFailure or FlagFell."""
     watchers = [seat.game for seat in seats if isinstance(seat, WireSeat)]
@@ -91,17 +107,7 @@ async def _play_moves(game: str, referee: Referee, seats: Sequence[Seat]) -> Out
         while not (position := referee.position).outcome:
             side, ply = position.side, position.ply
             seat = seats[ply & 1]
-            turn = Turn(
-                game=game,
-                rules=position.rules,
-                side=side,
-                ply=ply,
-                moves=referee.moves.copy(),
-                legal=position.legal,
-                position=position,
-                time_left_ms=referee.time_left()[side],
-                clock=referee.clock,
-            )
+            turn = next_turn(game, referee)
             referee.start_turn(now_ms())
             flag.deadline = ((referee.deadline or math.inf) + 1) / 1000
             move = await seat.choose_move(turn)

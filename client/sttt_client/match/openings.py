@@ -1,14 +1,13 @@
 """Openings: the moves already played when both games of a pair begin."""
 
-import codecs
 import re
 from pathlib import Path
 from random import Random
 
 from sttt_protocol import NotationError, Position, Rules, parse_game
-from sttt_protocol.errors import quote
 
 from ..errors import ClientError
+from ..user_files import read_text
 
 MAX_RANDOM_MOVES = 16  # no game can end this early
 _MAX_FILE_BYTES = 4 * 1024 * 1024
@@ -26,7 +25,7 @@ def random_opening(length: int, rules: Rules, seed: str) -> list[int]:
 def read_openings(path: Path, rules: Rules) -> list[list[int]]:
     """One opening a line, as in `e5 e4`, with `#` for comments. Raises ClientError."""
     openings = []
-    for number, line in enumerate(_read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_text(path, _MAX_FILE_BYTES).splitlines(), 1):
         # A spreadsheet puts quotes and separators around the moves.
         text = re.sub(r'[",;\s\x1a\ufeff\u200b]+', " ", line.partition("#")[0]).strip()
         if not text:
@@ -45,15 +44,3 @@ def read_openings(path: Path, rules: Rules) -> list[list[int]]:
     if not openings:
         raise ClientError(f"{path} has no openings: write one a line, as in `e5 e4`")
     return openings
-
-
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise ClientError(f"cannot read {quote(str(path), 200)}: {error.strerror}") from None
-    if len(data) > _MAX_FILE_BYTES:
-        raise ClientError(f"{path} is too large: the limit is {_MAX_FILE_BYTES} bytes")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_utf16 else "utf-8", errors="replace")

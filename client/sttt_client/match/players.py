@@ -21,9 +21,9 @@ from ..tasks import background_tasks
 _LOAD_SECONDS = 300  # house:strong compiles its search the first time
 
 
-def match_players(bots: Sequence[str], *, trace: bool = False) -> list[Player]:
+def match_players(bots: Sequence[str]) -> list[Player]:
     """Starts nothing. A name that is taken gets a number: `alpha`, `alpha-2`."""
-    players = [_player(bot, trace) for bot in bots]
+    players = [_player(bot) for bot in bots]
     wanted = {player.name.lower() for player in players}
     taken: set[str] = set()
     for player in players:
@@ -36,22 +36,21 @@ def match_players(bots: Sequence[str], *, trace: bool = False) -> list[Player]:
     return players
 
 
-def _player(bot: str, trace: bool) -> Player:
+def _player(bot: str) -> Player:
     kind, colon, command = bot.partition(":")
     if colon and kind.lower() == "tcp":
-        return WirePlayer(command, trace=trace)
+        return WirePlayer(command)
     if colon and kind.lower() in ADAPTER_KINDS:
-        return adapter_player(kind.lower(), command, trace=trace)
-    return WorkerPlayer(bot, trace=trace)
+        return adapter_player(kind.lower(), command)
+    return WorkerPlayer(bot)
 
 
 class WorkerPlayer(Player):
     """A Python file or a house bot."""
 
-    def __init__(self, bot: str, *, trace: bool = False) -> None:
+    def __init__(self, bot: str) -> None:
         self.name = resolve_player(bot).name
         self.words = [sys.executable, "-P", "-m", f"{__package__}.worker", bot]
-        self.trace = trace
 
     @asynccontextmanager
     async def seat(self, seed: int | None = None) -> AsyncIterator[Seat]:
@@ -77,9 +76,8 @@ class _WorkerSeat(Seat):
         if self._running and self._process.exited.is_set():
             await self.end_process()
         if not self._running:
-            trace_as = self._player.name if self._player.trace else None
             self._process = await BotProcess.start(
-                self._tasks, self._player.words, trace_as=trace_as
+                self._tasks, self._player.words, self._player.name
             )
             self._running = True
 

@@ -211,6 +211,8 @@ class Desk:
             self._queued[game.id] = game
             self.tell(f"Your game against {game.opponent} is running too, and comes next.")
             return
+        if self.game is None and game.position.ply and not game.record.tournament:
+            self.tell("You left this game unfinished: play on, or resign.")
         self.game, self.busy = game, False
         if self.finding and not self.wish.tournament:
             self.finding = False
