@@ -40,6 +40,14 @@ def tournament() -> None:
     """
 
 
+def _width() -> int | None:
+    return Console().width if sys.stdout.isatty() else None
+
+
+def _show_standings(table: m.Standings) -> None:
+    _show(tables.standings_view(table, width=_width()), wide=True)
+
+
 def _show(what: RenderableType, *, wide: bool = False) -> None:
     """What is piped or `wide` keeps its own width, so that no cell is cut short."""
     console = Console(width=_UNLIMITED if wide or not sys.stdout.isatty() else None)
@@ -85,7 +93,7 @@ def standings(server: Server, name: str, as_json: bool, as_csv: bool) -> None:
     elif as_csv:
         click.echo(exports.standings_csv(table), nl=False)
     else:
-        _show(tables.standings_view(table), wide=True)
+        _show_standings(table)
 
 
 async def _results(
@@ -129,7 +137,7 @@ def crosstable(server: Server, name: str) -> None:
     Example:
       sttt tournament crosstable cup
     """
-    _show(charts.crosstable(*run(_results, server, name)), wide=True)
+    _show(charts.crosstable(*run(_results, server, name), _width()), wide=True)
 
 
 @tournament.command()
@@ -158,7 +166,7 @@ def watch(server: Server, name: str) -> None:
     Example:
       sttt tournament watch cup
     """
-    _show(tables.standings_view(run(live.follow, server, name, Console())), wide=True)
+    _show_standings(run(live.follow, server, name, Console()))
 
 
 @tournament.command()

@@ -3,18 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
 from sttt_protocol.messages import Pairing, Standings
 
-from .tables import format_points, new_table, plain
+from .tables import Columns, fit_names, format_points, new_table, plain, table_width
 
 _LARGEST_GRID = 32
 
 
-def crosstable(table: Standings, pairings: Sequence[Pairing]) -> Table:
-    """A column for each opponent; in a Swiss, a knockout or a large field, for each round."""
+def crosstable(table: Standings, pairings: Sequence[Pairing], width: int | None = None) -> Group:
+    """A column for each opponent; in a Swiss, a knockout or a large field, for each round.
+
+    Columns that do not fit `width` go on in another table below.
+    """
     places = {row.name: place for place, row in enumerate(table.standings, 1)}
     cells: dict[str, dict[int, str]] = defaultdict(dict)
     grid = table.info.format in ("round-robin", "arena") and len(places) <= _LARGEST_GRID
@@ -31,14 +35,43 @@ def crosstable(table: Standings, pairings: Sequence[Pairing]) -> Table:
         else:
             column = len(cells[name]) + 1 if table.info.format == "arena" else round_number
             cells[name][column] = f"{format_points(points)} v{places[opponent]}"
-    width = len(places) if grid else max((max(own) for own in cells.values()), default=0)
-    columns = range(1, width + 1)
-    shown = new_table(">#", "Name", *(f">{'' if grid else 'R'}{n}" for n in columns), ">Points")
-    for place, row in enumerate(table.standings, 1):
-        own = cells[row.name] | ({place: "x"} if grid else {})
-        results = [own.get(column, "") for column in columns]
-        shown.add_row(str(place), plain(row.name), *results, format_points(row.points))
-    return shown
+    if grid:
+        for name, place in places.items():
+            cells[name][place] = "x"
+    count = max((max(own) for own in cells.values()), default=0)
+    results = {
+        f">{'' if grid else 'R'}{number}": [cells[name].get(number, "") for name in places]
+        for number in range(1, count + 1)
+    }
+    columns = {
+        ">#": [str(place) for place in places.values()],
+        "Name": list(places),
+        **results,
+        ">Points": [format_points(row.points) for row in table.standings],
+    }
+    fit_names(columns, width)
+    parts: list[Table | Text] = []
+    for block in _blocks(columns, list(results), width):
+        shown = new_table(*block)
+        for row in zip(*block.values(), strict=True):
+            shown.add_row(*map(plain, row))
+        parts += [Text(), shown]
+    return Group(*parts[1:])
+
+
+def _blocks(columns: Columns, to_share: list[str], width: int | None) -> Iterator[Columns]:
+    """Each has as many of the columns `to_share` as fit, and all of the others."""
+
+    def block(share: list[str]) -> Columns:
+        return {name: columns[name] for name in (">#", "Name", *share, ">Points")}
+
+    share: list[str] = []
+    for name in to_share:
+        if width and share and table_width(block([*share, name])) > width:
+            yield block(share)
+            share = []
+        share.append(name)
+    yield block(share)
 
 
 def _sides(pairings: Sequence[Pairing]) -> Iterator[tuple[str, str | None, float, int]]:

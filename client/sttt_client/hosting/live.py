@@ -12,7 +12,7 @@ from ..login import look
 from .tables import describe_progress, plain, standings_view
 
 _POLL_SECONDS = 1.0
-_LINES_AROUND_TABLE = 8
+_LINES_AROUND_TABLE = 9  # with a heading and a legend that each take an extra line
 
 
 async def follow(server: Server, tournament: str, console: Console) -> Standings:
@@ -28,8 +28,8 @@ async def follow(server: Server, tournament: str, console: Console) -> Standings
             nonlocal said
             if console.is_terminal:
                 rows = max(1, console.height - _LINES_AROUND_TABLE)
-                view = Group(standings_view(table, rows, bar=True), plain(trouble, "bold"))
-                live.update(view, refresh=True)
+                view = standings_view(table, rows, width=console.width, bar=True)
+                live.update(Group(view, plain(trouble, "bold")), refresh=True)
             elif said != (said := trouble or describe_progress(table.info)):
                 console.print(plain(said))
 

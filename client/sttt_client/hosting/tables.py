@@ -1,8 +1,10 @@
 """Tournaments, standings and pairings for the terminal. What the server says stays plain text."""
 
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
+from msgspec.structs import replace
 from rich import box
 from rich.console import Group
 from rich.progress_bar import ProgressBar
@@ -20,6 +22,10 @@ from sttt_protocol.messages import (
 )
 
 from ..text import printable
+
+Columns = dict[str, list[str]]  # by heading, as for `new_table`
+_GAP = 2  # between columns
+_SHORTEST_NAME = 12
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -45,6 +51,26 @@ def new_table(*headings: str) -> Table:
     return table
 
 
+def table_width(columns: Columns) -> int:
+    widths = [max(map(len, [name.removeprefix(">"), *cells])) for name, cells in columns.items()]
+    return sum(widths) + _GAP * (len(widths) - 1)
+
+
+def fit_names(columns: Columns, width: int | None) -> None:
+    """Shortens the column `Name` so that the table fits, if that leaves enough to read."""
+    if width is None:
+        return
+    longest = max(map(len, columns["Name"]), default=0)
+    room = max(_SHORTEST_NAME, longest + width - table_width(columns))
+    columns["Name"] = [_shorten(name, room) for name in columns["Name"]]
+
+
+def _shorten(name: str, room: int) -> str:
+    """Keeps both ends, since names often differ only in a last number."""
+    tail = room // 3
+    return name if len(name) <= room else f"{name[: room - tail - 1]}…{name[-tail:]}"
+
+
 def describe_progress(info: TournamentInfo) -> str:
     parts: list[str] = [info.status]
     if info.status == "open":
@@ -68,9 +94,17 @@ def heading(info: TournamentInfo) -> Text:
     )
 
 
-def standings_table(table: Standings, limit: int | None = None) -> Table:
-    """The first `limit` entrants. Columns with nothing to say are left out."""
-    rows = table.standings
+def _rows_to_show(table: Standings, limit: int | None) -> list[Standing]:
+    """The leaders; but before the start, the host wants to know who is missing."""
+    if table.info.status != "open":
+        return table.standings[:limit]
+    listed = [replace(row, rank=number) for number, row in enumerate(table.standings, 1)]
+    missing_first = sorted(listed, key=lambda row: row.online or row.status != "active")
+    return sorted(missing_first[:limit], key=lambda row: row.rank)
+
+
+def standings_table(info: TournamentInfo, rows: Sequence[Standing], width: int | None) -> Table:
+    """Columns with nothing to say are left out."""
     columns = {
         ">#": [str(row.rank) for row in rows],
         "Name": [row.name for row in rows],
@@ -84,16 +118,15 @@ def standings_table(table: Standings, limit: int | None = None) -> Table:
         ">H2H": [_tie_break(row, "head_to_head") for row in rows],
         ">Buch": [_tie_break(row, "buchholz") for row in rows],
         ">SB": [_tie_break(row, "sonneborn_berger") for row in rows],
-        "": [_remark(row, table.info) for row in rows],
+        "": [_remark(row, info) for row in rows],
     }
-    if table.info.status == "open":
-        columns = {">#": [str(seed) for seed in range(1, len(rows) + 1)]} | {
-            name: columns[name] for name in ("Name", "")
-        }
+    if info.status == "open":
+        columns = {name: columns[name] for name in (">#", "Name", "")}
     columns = {name: cells for name, cells in columns.items() if any(cells)}
+    fit_names(columns, width)
     shown = new_table(*columns)
-    for row, *cells in list(zip(rows, *columns.values(), strict=True))[:limit]:
-        won = table.info.status == "finished" and row.rank == 1
+    for row, *cells in zip(rows, *columns.values(), strict=True):
+        won = info.status == "finished" and row.rank == 1
         shown.add_row(*map(plain, cells), style="bold" if won else None)
     return shown
 
@@ -108,6 +141,8 @@ def _tie_break(row: Standing, name: str) -> str:
 
 
 def _remark(row: Standing, info: TournamentInfo) -> str:
+    if row.status == "eliminated" and info.status == "finished":
+        return ""
     if row.status != "active":
         return row.status
     if info.status == "open":
@@ -115,9 +150,11 @@ def _remark(row: Standing, info: TournamentInfo) -> str:
     return "" if row.online or info.status in ("finished", "cancelled") else "not connected"
 
 
-def standings_view(table: Standings, limit: int | None = None, *, bar: bool = False) -> Group:
-    """The heading, the table and its legend: six lines more than the entrants shown, at most."""
-    info, rows = table.info, table.standings
+def standings_view(
+    table: Standings, limit: int | None = None, *, width: int | None = None, bar: bool = False
+) -> Group:
+    """The heading, at most `limit` entrants, and the legend."""
+    info, rows = table.info, _rows_to_show(table, limit)
     parts: list[Text | Table] = [heading(info)]
     if bar and info.games_total:
         line = Table.grid()  # a bare bar does not end its line
@@ -125,17 +162,26 @@ def standings_view(table: Standings, limit: int | None = None, *, bar: bool = Fa
         parts.append(line)
     if not rows:
         return Group(*parts, Text("Nobody has joined yet."))
-    notes = []
-    if limit is not None and len(rows) > limit:
-        notes.append(f"and {len(rows) - limit} more")
+    parts.append(standings_table(info, rows, width))
+    if notes := "; ".join(_legend(table, rows)):
+        parts.append(Text("\n".join(textwrap.wrap(notes, width or len(notes))), "dim"))
+    return Group(*parts)
+
+
+def _legend(table: Standings, shown: Sequence[Standing]) -> Iterator[str]:
+    info, everybody = table.info, table.standings
+    if len(everybody) > len(shown):
+        yield f"and {len(everybody) - len(shown)} more"
     if info.status == "open":
-        notes.append(f"{sum(row.online for row in rows)} of {len(rows)} connected")
-    if any(row.forfeit_wins or row.forfeit_losses for row in rows):
-        notes.append("+F, -F: won, lost by forfeit")
-    if any(row.decided_by for row in rows):
-        notes.append("* broke the tie")
-    parts.append(standings_table(table, limit))
-    return Group(*parts, *([Text("; ".join(notes), "dim")] if notes else []))
+        yield f"{sum(row.online for row in everybody)} of {len(everybody)} connected"
+    elif info.format == "knockout":
+        yield "ranked by the round reached"
+    if info.format == "swiss" and any(row.byes for row in shown):
+        yield f"a bye scores {info.games_per_pairing}"
+    if any(row.forfeit_wins or row.forfeit_losses for row in shown):
+        yield "+F, -F: won, lost by forfeit"
+    if any(row.decided_by for row in shown):
+        yield "* broke the tie"
 
 
 def tournaments_table(tournaments: Iterable[TournamentInfo]) -> Table:
@@ -147,13 +193,21 @@ def tournaments_table(tournaments: Iterable[TournamentInfo]) -> Table:
 
 def pairings_table(pairings: Sequence[Pairing]) -> Table:
     table = new_table(">Round", ">Board", "First", "Second", "Score", "Games, for the first")
+    table.columns[-1].no_wrap = True
     for pairing in pairings:
         score = f"{format_points(pairing.first_points)}-{format_points(pairing.second_points)}"
-        games = ", ".join(_describe_game(game, pairing.first) for game in pairing.games)
-        cells = [str(pairing.round), str(pairing.board), pairing.first]
-        cells += [pairing.second, score, games] if pairing.second else ["(bye)", score, ""]
-        table.add_row(*map(plain, cells))
+        place = str(pairing.round), str(pairing.board)
+        cells = *place, pairing.first, pairing.second or "(bye)", score
+        table.add_row(*map(plain, cells), _describe_games(pairing))
     return table
+
+
+def _describe_games(pairing: Pairing) -> Text:
+    """Two to a line, or one phrase for all if none was played."""
+    games = [_describe_game(game, pairing.first) for game in pairing.games]
+    if len(set(games)) == 1:
+        del games[1:]
+    return Text(",\n").join(plain(", ".join(games[n : n + 2])) for n in range(0, len(games), 2))
 
 
 def _describe_game(game: PairingGame, first: str) -> str:
