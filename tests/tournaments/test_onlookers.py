@@ -22,7 +22,7 @@ def test_a_crowd_costs_one_table_a_second(sqlite_core, tables_made):
     shown = []
     for _ in range(8):
         shown.append({cup.points["a"] for _ in range(10)})
-        cup.play_games()
+        cup["b"].ask("resign", game=cup["b"].expect("game_state")["game"])
         cup.wait(250)
     assert shown == [{0}] * 4 + [{4}] * 4
     assert len(tables_made) == 2
@@ -51,6 +51,16 @@ def test_a_new_round_a_pause_and_a_final_table_show_at_once(core, tables_made):
     assert (cup.info["status"], cup.points["a"]) == ("finished", 2)
     cup.do("disqualify_entrant", name="a")
     assert cup.table["a"]["rank"] == 4
+
+
+def test_pairings_are_kept_with_the_table_and_no_longer(sqlite_core, tables_made):
+    cup = Cup(sqlite_core, "round-robin", 2, games_per_pairing=4)
+    assert cup.points["a"] == 0
+    cup.play_games()
+    assert cup.pairings[0]["first_points"] == 0
+    cup.wait(1000)
+    assert cup.pairings[0]["first_points"] == 1
+    assert cup.points["a"] == cup.pairings[0]["first_points"] == 1
 
 
 def test_a_small_table_is_never_late(core):

@@ -2,21 +2,23 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from sttt_protocol.messages import Standings
+from sttt_protocol.messages import Pairings, Standings
 
 from .rows import Tournament
 
 _SHORTEST_KEEP_MS = 1000
 _KEEP_PER_COST = 20  # so that a table, however large, takes a twentieth of a core at most
-_TABLES = 32
+_TABLES = 16
+_PAGES_WITH_A_TABLE = 4
 
 
 class _Kept(NamedTuple):
     table: Standings
     until: int
+    pages: dict[Hashable, Pairings]
 
     def will_do(self, tournament: Tournament, now: int) -> bool:
         info = self.table.info
@@ -32,17 +34,34 @@ class RecentTables:
         self._kept: dict[int, _Kept] = {}
         self._lock = threading.Lock()
 
-    def get(self, tournament: Tournament, now: int, work_out: Callable[[], Standings]) -> Standings:
+    def table(
+        self, tournament: Tournament, now: int, work_out: Callable[[], Standings]
+    ) -> Standings:
         kept = self._kept.get(tournament.id)
         if kept and kept.will_do(tournament, now):
             return kept.table
         began = time.thread_time()
         table = work_out()
         cost_ms = round((time.thread_time() - began) * 1000)
-        kept = _Kept(table, now + max(_SHORTEST_KEEP_MS, cost_ms * _KEEP_PER_COST))
+        kept = _Kept(table, now + max(_SHORTEST_KEEP_MS, cost_ms * _KEEP_PER_COST), {})
         with self._lock:
             self._kept.pop(tournament.id, None)
             self._kept[tournament.id] = kept
             if len(self._kept) > _TABLES:
                 del self._kept[next(iter(self._kept))]
         return table
+
+    def page(
+        self, tournament: Tournament, now: int, key: Hashable, work_out: Callable[[], Pairings]
+    ) -> Pairings:
+        """Never older than the table, whose revision tells onlookers when to ask again."""
+        kept = self._kept.get(tournament.id)
+        if not kept or not kept.will_do(tournament, now):
+            return work_out()
+        page = kept.pages.get(key) or work_out()
+        if (
+            tournament.revision >= kept.table.info.revision
+            and len(kept.pages) < _PAGES_WITH_A_TABLE
+        ):
+            kept.pages[key] = page
+        return page

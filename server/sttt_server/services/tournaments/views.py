@@ -60,7 +60,7 @@ def get_standings(db: Database, request: m.GetStandings) -> m.Standings:
     tournament = rows.named(db, request.tournament)
     if tournament.games_done <= _FEW_GAMES and rows.count_entrants(db, tournament) <= _FEW_ENTRANTS:
         return _standings(db, tournament)
-    table = recent_tables.get(tournament, db.now, partial(_standings, db, tournament))
+    table = recent_tables.table(tournament, db.now, partial(_standings, db, tournament))
     present = rows.present_names(db, tournament)
     lines = [
         line if line.online == (line.name in present) else replace(line, online=not line.online)
@@ -100,7 +100,12 @@ def _standing(line: Line, entrant: Entrant) -> m.Standing:
 
 @query(m.GetPairings)
 def get_pairings(db: Database, request: m.GetPairings) -> m.Pairings:
-    tournament = rows.named(db, request.tournament)
+    tournament, key = rows.named(db, request.tournament), (request.round, request.cursor or 0)
+    page = recent_tables.page(tournament, db.now, key, partial(_page, db, tournament, request))
+    return m.Pairings(page.pairings, next=page.next)
+
+
+def _page(db: Database, tournament: Tournament, request: m.GetPairings) -> m.Pairings:
     size = min(_PAGE, _GAMES_ON_A_PAGE // (tournament.games_per_pairing + 4))
     condition, parameters = "tournament = ? AND id > ?", [tournament.id, request.cursor or 0]
     if request.round:
