@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 UPKEEP_MS = 250
 STALL_MS = 1000  # a commit that takes longer than this counts as an outage
+CUT_OFF_MS = 8000
 BURST_SECONDS = 3
 STOPPING = "the server is stopping: connect again with your token to resume"
 log = structlog.get_logger()
@@ -66,19 +67,28 @@ class Hub:
         self.excess_requests = Allowance(burst, BURST_SECONDS * 1000)
         self.failed_logins = Allowance(limits.failed_logins_per_minute, 60_000)
         self.new_accounts = Allowance(limits.accounts_per_hour, 3_600_000)
+        self.new_guests = Allowance(limits.connections_per_address, 15_000)
+        self.stopping = False
         self._committing_since: int | None = None
         self._has_mail = False
         self._upkeep_batch = 0
         self._swept_at = real_ms
 
     def advance(self, real_ms: int) -> None:
-        self.now = self.clock.advance(real_ms, paused=self.store_trouble() is not None)
+        self.now = self.clock.advance(real_ms, paused=self.stopping or bool(self.store_trouble()))
 
     def store_trouble(self) -> str | None:
         since = self._committing_since
         if since is not None and self.clock.real_ms - since > STALL_MS:
             return self.pipeline.writer.trouble or "a commit is taking too long"
         return self.pipeline.writer.trouble
+
+    @property
+    def cut_off(self) -> bool:
+        """Whether the database has been away for so long that other nodes may be reaching it."""
+        since = self._committing_since
+        shared = self.pipeline.writer.store.kind == "postgres"
+        return shared and since is not None and self.clock.real_ms - since > CUT_OFF_MS
 
     def problem(self) -> str | None:
         """Why a load balancer should send nobody here, if there is a reason."""
@@ -153,8 +163,9 @@ class Hub:
                 self.live.open(notice)
             case GameEnded():
                 self.live.end(notice)
-            case Tell(player, frame):
-                if session := self.sessions.get(player):
+            case Tell(player, frame, droppable):
+                session = self.sessions.get(player)
+                if session and not (droppable and session.link.is_backed_up()):
                     session.write(frame)
             case Dismiss(player, number, code, message):
                 if (session := self.sessions.get(player)) and session.caller.session == number:
@@ -197,14 +208,15 @@ class Hub:
                 self.excess_requests,
                 self.failed_logins,
                 self.new_accounts,
+                self.new_guests,
             ):
                 rate.forget_idle(real_ms)
 
     def _adopt(self, adoption: upkeep.Adoption) -> None:
         if adoption.games:
             log.info("games_resumed", games=len(adoption.games))
-        self.live.returning |= dict.fromkeys(adoption.players, self.now + self.limits.return_ms)
-        self._deliver_all(list(adoption.games))
+            self.live.excuse(adoption.players)
+            self._deliver_all(list(adoption.games))
 
     @property
     def draining(self) -> bool:

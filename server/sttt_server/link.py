@@ -31,6 +31,10 @@ class Link(ABC):
         """Starts afresh, or stops, the time limit for `what`. Hello's starts by itself."""
 
     @abstractmethod
+    def is_backed_up(self) -> bool:
+        """Whether the peer has stopped reading."""
+
+    @abstractmethod
     def has_hung_up(self) -> bool:
         """Whether the end of the stream already waits behind what has been read."""
 

@@ -132,6 +132,14 @@ class LiveGames:
             if to_move:
                 session.write(game.your_turn(state.time_left))
 
+    def excuse(self, players: set[int]) -> None:
+        """Holds the clocks of players who are away through no fault of their own."""
+        now = self._hub.now
+        self.returning |= dict.fromkeys(players, now + self._hub.limits.return_ms)
+        for game in self.by_key.values():
+            if game.players[game.referee.position.ply & 1] in players:
+                self._run_clock(game, now)
+
     def move(self, session: "Session", request: Move, now: int) -> None:
         """Judges a move that arrived at `now`. Raises Refusal."""
         game = self.by_key.get(request.game)
@@ -143,13 +151,15 @@ class LiveGames:
         if ply < referee.position.ply and referee.is_repeat(side, ply, request.move):
             session.acknowledge_repeat(request)
             return
-        if game.pending or game.ending or session.ending:
+        if game.pending or game.ending or game.key in session.ending:
             self._defer(game, session, request, now)
             return
+        mover = referee.position.ply & 1
         try:
-            spent_ms = referee.judge(side, ply, request.move, now)
+            # Only the mover's own message may bring its flag down: a timely one may be waiting.
+            spent_ms = referee.judge(side, ply, request.move, now if side == SIDES[mover] else 0)
         except FlagFell:
-            if not game.kept_here[referee.position.ply & 1]:
+            if not game.kept_here[mover]:
                 raise Refusal(ErrorCode.NOT_YOUR_TURN, "wait for `your_turn`") from None
             self._conclude(game, referee.timeout())
             self._defer(game, session, request, now)

@@ -82,7 +82,7 @@ class Node:
             await trio.sleep(TICK_MS / 1000)
             if self.hub.live.by_key:
                 self._turn()
-            if self.hub.idle:
+            if self.hub.idle or self.hub.store_trouble():
                 self.poller.flush_unhurried(0)
 
     async def _upkeep(self) -> None:
@@ -120,7 +120,7 @@ class Node:
     async def say_goodbye(self) -> None:
         """Announces what is being stored, tells every client, and stores that they have gone."""
         self.poller.stop_listening()
-        self.pipeline.writer.draining = True
+        self.pipeline.writer.draining = self.hub.stopping = True
         with trio.move_on_after(SETTLE_SECONDS):
             await self.run_job(bool)
         self.poller.refuse_all(Refusal(ErrorCode.SHUTTING_DOWN, STOPPING))

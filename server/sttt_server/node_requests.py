@@ -11,6 +11,7 @@ from sttt_protocol import ErrorCode, Refusal, codec
 from sttt_protocol import messages as m
 
 from .live import LiveGame
+from .rates import Allowance
 from .services import login, table
 from .services.routes import Caller
 from .settings import is_loopback, limit_key
@@ -28,27 +29,35 @@ def greet(session: "Session", fields: dict[str, Any]) -> None:
     """The first frame. Those behind it wait for the welcome."""
     hub, address = session.hub, session.link.address
     hello = _read_hello(fields)
-    limited = hub.settings.is_limited(address)
-    has_token = hello.token is not None or hello.admin_token is not None
-    key = limit_key(address)
-    if limited and has_token and not hub.failed_logins.has_room(key, hub.clock.real_ms):
-        raise Refusal(
-            ErrorCode.LIMIT_EXCEEDED,
-            "too many wrong tokens came from this address: wait a minute",
-            fatal=True,
-        )
+    if hub.cut_off:
+        raise Refusal(ErrorCode.SHUTTING_DOWN, "this node cannot reach its database")
+    if hello.token is None and not _may(session, hub.new_guests):
+        most = hub.limits.connections_per_address
+        message = f"one address may make {most} guests in 15 seconds"
+        raise Refusal(ErrorCode.LIMIT_EXCEEDED, message, fatal=True)
 
     def failed(error: Exception) -> None:
+        # Tokens are too long to guess, so a right one is let in whatever its neighbours send.
         if isinstance(error, Refusal) and error.code == ErrorCode.BAD_TOKEN:
-            hub.failed_logins.spend(key, hub.clock.real_ms)
-            log.info("login_failed", address=address)
+            if _may(session, hub.failed_logins):
+                log.info("login_failed", address=address)
+            else:
+                message = "too many wrong tokens came from this address: wait a minute"
+                error = Refusal(ErrorCode.LIMIT_EXCEEDED, message, fatal=True)
         session.fail(hello, error)
 
     session.hold()
     session.link.expect("hello", False)
-    arrival = login.Arrival(next(hub.serials), address, session.link.has_hung_up())
+    arrival = login.Arrival(session.serial, address, session.link.has_hung_up())
     job = partial(login.log_in, hello=hello, arrival=arrival)
     hub.submit(job, partial(_welcome, session, hello), failed)
+
+
+def _may(session: "Session", allowance: Allowance) -> bool:
+    """Spends one from the allowance of the client's address, if there is one left."""
+    hub, address = session.hub, session.link.address
+    limited = hub.settings.is_limited(address)
+    return not limited or allowance.take(limit_key(address), hub.clock.real_ms)
 
 
 def _read_hello(fields: dict[str, Any]) -> m.Hello:
@@ -77,6 +86,7 @@ def _welcome(session: "Session", hello: m.Hello, entry: login.Login) -> None:
         hub.submit(partial(login.log_out, caller=caller))
         return
     session.player, session.caller, session.admin = player.id, caller, entry.admin
+    session.registered = bool(player.registered)
     hub.sessions[player.id] = session
     log.debug("welcomed", name=player.name, address=session.link.address)
     welcome = m.Welcome(
@@ -101,10 +111,14 @@ def _second_hello(session: "Session", request: m.Hello) -> None:
 
 
 def _ping(session: "Session", request: m.Ping) -> None:
-    if session.hub.store_trouble():
-        session.reply(request, m.Pong())  # or the client would take the whole server for dead
+    """A short outage of the store must not look like a dead node, but a long one should."""
+    pong = partial(session.reply, request, m.Pong())
+    if session.hub.cut_off:
+        session.after_commit(pong)
+    elif session.hub.store_trouble():
+        pong()
     else:
-        session.in_turn(partial(session.reply, request, m.Pong()))
+        session.in_turn(pong)
 
 
 def _move(session: "Session", request: m.Move) -> None:
@@ -112,14 +126,13 @@ def _move(session: "Session", request: m.Move) -> None:
 
 
 def _register(session: "Session", request: m.Register) -> None:
-    hub, address = session.hub, session.link.address
-    if hub.settings.is_limited(address) and not hub.new_accounts.take(
-        limit_key(address), hub.clock.real_ms
-    ):
+    hub = session.hub
+    if not session.registered and not _may(session, hub.new_accounts):
         raise Refusal(
             ErrorCode.LIMIT_EXCEEDED,
             f"one address may register {hub.limits.accounts_per_hour} accounts an hour",
         )
+    session.registered = True
     session.command(request)
 
 

@@ -9,16 +9,10 @@ class Allowance:
         self._period_ms = period_ms
         self._full_at: dict[object, float] = {}
 
-    def has_room(self, key: object, now: int) -> bool:
-        owed_ms = self._full_at.get(key, now) - now
-        return owed_ms + self._cost_ms <= self._period_ms + 1e-6
-
-    def spend(self, key: object, now: int) -> None:
-        self._full_at[key] = max(now, self._full_at.get(key, now)) + self._cost_ms
-
     def take(self, key: object, now: int) -> bool:
-        if room := self.has_room(key, now):
-            self.spend(key, now)
+        full_at = max(now, self._full_at.get(key, now)) + self._cost_ms
+        if room := full_at - now <= self._period_ms + self._cost_ms / 2:
+            self._full_at[key] = full_at
         return room
 
     def forget_idle(self, now: int) -> None:

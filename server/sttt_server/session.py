@@ -20,6 +20,7 @@ from .link import Link
 from .services import games, login
 from .services.routes import COMMANDS, QUERIES, Caller
 from .store.base import Database, Transaction, Unavailable
+from .store.pipeline import Lookup
 
 T = TypeVar("T")
 # After this many requests a client waits for the store, so that a flood takes turns with others.
@@ -42,6 +43,8 @@ class Session:
         "last_batch",
         "link",
         "player",
+        "registered",
+        "serial",
         "told",
         "watching",
         "write",
@@ -53,14 +56,16 @@ class Session:
         self.write = link.write
         self.player = 0  # until it is welcomed
         self.caller = Caller(0, 0)
-        self.admin = False
+        self.serial = next(hub.serials)
+        self.admin = self.registered = False
         self.closed = False
         self.last_batch = 0  # the latest that holds work of this session's
-        self.ending = 0  # requests under way that may end a game: its moves wait for them
+        self.ending: tuple[str, ...] = ()  # games that a request under way may end
         self.told: tuple[int, ...] = ()  # results that were sent, with no sign of life since
         self.watching: tuple[str, ...] = ()
         self._held: deque[bytes | Refusal] | None = None
-        self._burst = self._lookups = 0
+        self._lookups: list[Lookup] = []  # they run one at a time, so that clients take turns
+        self._burst = 0
         self._finishing = False
         if link.refusal:
             self.refuse(link.refusal)
@@ -71,7 +76,7 @@ class Session:
             self.move(move, self.hub.now)
         elif self._held is not None:
             self._held.append(body)
-            if len(self._held) >= BURST or len(body) > 1024:
+            if len(self._held) >= 8 * BURST or len(body) > 256:
                 self.link.set_reading(False)
         elif not self.closed:
             self._serve(body)
@@ -127,12 +132,12 @@ class Session:
         self._take_turns()
         if not hub.settings.is_limited(self.link.address):
             return True
-        if hub.requests.take(id(self), hub.clock.real_ms):
+        if hub.requests.take(self.serial, hub.clock.real_ms):
             return True
         refusal = Refusal(
             ErrorCode.LIMIT_EXCEEDED,
             f"slow down: the limit is {hub.limits.requests_per_second} requests a second",
-            fatal=not hub.excess_requests.take(id(self), hub.clock.real_ms),
+            fatal=not hub.excess_requests.take(self.serial, hub.clock.real_ms),
         )
         self.refuse_request(reply_to, refusal)
         return False
@@ -141,13 +146,23 @@ class Session:
         self._burst += 1
         if self._burst >= BURST and self._held is None and self.player:
             self.hold()
-            self.after_commit(lambda: self.hub.pipeline.look_up((bool, self.release, self.release)))
+            self.after_commit(self._release_after_lookups)
+
+    def _release_after_lookups(self) -> None:
+        if self._lookups:
+            self._lookups.append((bool, self._last_lookup_done, self._last_lookup_done))
+        else:
+            self.release()
+
+    def _last_lookup_done(self, _: object) -> None:
+        self._next_lookup()
+        self.release()
 
     def hold(self) -> None:
         """Sets later requests aside until `release`."""
         self._held = deque()
 
-    def release(self, _: object = None) -> None:
+    def release(self) -> None:
         held, self._held, self._burst = self._held, None, 0
         self.link.set_reading(True)
         for item in held or ():
@@ -161,11 +176,11 @@ class Session:
         serve, caller = COMMANDS[type(request)], self.caller
         self.submit(request, lambda tx: serve(tx, caller, request), partial(self.reply, request))
         if isinstance(request, _MAY_END_A_GAME):
-            self.ending += 1
+            self.ending += (request.game,)
             self.after_commit(self._ending_done)
 
     def _ending_done(self) -> None:
-        self.ending -= 1
+        self.ending = self.ending[1:]
 
     def pass_to_store(self, request: m.Move) -> None:
         if self._admit(request.id):
@@ -183,13 +198,21 @@ class Session:
 
     def look_up(self, request: m.Request, query: Callable[[Database], m.Event | None]) -> None:
         def answer(send: Callable[[m.Request, Any], None], outcome: object) -> None:
-            self._lookups -= 1
             send(request, outcome)
-            self._close_if_finished()
+            self._next_lookup()
 
-        self._lookups += 1
-        lookup = (query, partial(answer, self.reply), partial(answer, self.fail))
-        self.in_turn(partial(self.hub.pipeline.look_up, lookup))
+        def queue() -> None:
+            self._lookups.append((query, partial(answer, self.reply), partial(answer, self.fail)))
+            if len(self._lookups) == 1:
+                self.hub.pipeline.look_up(self._lookups[0])
+
+        self.in_turn(queue)
+
+    def _next_lookup(self) -> None:
+        del self._lookups[0]
+        if self._lookups and not self.closed:
+            self.hub.pipeline.look_up(self._lookups[0])
+        self._close_if_finished()
 
     def after_commit(self, then: Callable[[], None]) -> None:
         self._burst += 1
@@ -253,8 +276,6 @@ class Session:
         self.write(codec.encode(error))
         if refusal.fatal:
             log.debug("refused", code=error.code, address=self.link.address)
-            if self.told and refusal.code == ErrorCode.SHUTTING_DOWN:
-                self.confirm_told()
             self._close()
 
     def note_told(self, game: int) -> None:
@@ -276,9 +297,11 @@ class Session:
         self._close_if_finished()
 
     def _close_if_finished(self) -> None:
-        if not self._finishing or self.closed or self._held is not None or self._lookups:
-            return
-        self.in_turn(self._close)
+        if self._finishing and not self.closed and self._held is None and not self._lookups:
+            if self.last_batch > self.hub.published:
+                self.hub.submit(None, lambda _: self._close_if_finished())
+            else:
+                self._close()
 
     def _close(self) -> None:
         self.lost()
@@ -295,4 +318,6 @@ class Session:
         if hub.sessions.get(self.player) is self:
             del hub.sessions[self.player]
         if self.player:
-            hub.submit(partial(login.log_out, caller=self.caller))
+            if excused := hub.cut_off:
+                hub.live.excuse({self.player})
+            hub.submit(partial(login.log_out, caller=self.caller, excused=excused))

@@ -139,3 +139,52 @@ def test_a_crash_between_the_last_move_and_the_result_ends_the_game(core, player
     core.pipeline.finish_commit()
     core.restart()
     assert core.player(token=players[0].token).expect("game_over")["result"] == outcome.result
+
+
+def test_the_opponent_cannot_flag_a_timely_move_that_waits(core, players):
+    x, o = players
+    game = under_way(players, {"move_ms": 100})
+    core.stalled = True
+    x.send("offer_draw", game=game)
+    x.send("move", game=game, ply=2, move=0)
+    core.wait(300)
+    o.send("move", game=game, ply=2, move=1)
+    core.stalled = False
+    assert x.expect("moved")["spent_ms"] == 0
+
+
+def test_a_resignation_delays_no_move_in_other_games(sqlite_core):
+    core = sqlite_core
+    players = x, o = core.player(), core.player()
+    first, *others = [under_way(players, {"move_ms": 100}) for _ in range(200)]
+    core.stalled = True
+    x.send("resign", game=first)
+    for game in others:
+        x.send("move", game=game, ply=2, move=0)
+    core.wait(300)
+    core.stalled = False
+    core.settle()
+    assert [m["game"] for m in o.drain() if m["type"] == "moved"] == others
+
+
+def test_no_flag_falls_while_the_server_stops(core, players):
+    under_way(players, {"move_ms": 100})
+    core.hub.stopping = True
+    core.wait(300)
+    assert players[1].drain() == []
+
+
+def test_players_leave_a_node_that_is_cut_off_and_are_not_charged(start_core, postgres):
+    core = start_core(postgres.new_database())
+    players = x, _ = core.player(), core.player()
+    under_way(players, {"move_ms": 2000})
+    x.drain()
+    core.stalled = True
+    core.wait(9000)
+    x.send("ping")
+    assert x.arrived == []
+    assert core.connect().ask("hello", versions=[1], token=x.token)["code"] == "shutting_down"
+    x.close(clean=False)
+    core.stalled = False
+    core.wait(3000)
+    assert core.player(token=x.token).expect("your_turn")["time_left"]["x"] == 2000

@@ -33,7 +33,7 @@ def test_a_connection_too_many_is_told_so(start_server, limit):
 
     def admitted():
         client = Wire(server.port)
-        client.send("hello", versions=[1])
+        client.send("hello", versions=[1], token=first.token)
         return client.receive()["type"] == "welcome"
 
     wait_until(admitted)
@@ -150,3 +150,36 @@ def test_a_game_over_tls(start_server, tmp_path):
     play(x, o, start_game(x, o), random_game(1)[0])
     assert x.expect("game_over")["result"] == random_game(1)[1].result
     assert server.web_url.startswith("https://")
+
+
+def test_one_neighbour_cannot_lock_the_others_out(start_core):
+    core = start_core(failed_logins_per_minute=1, accounts_per_hour=2)
+    pest, pupil = core.connect(CLASSROOM).hello(), core.connect(CLASSROOM).hello()
+    for _ in range(3):
+        pest.ask("register")
+        core.connect(CLASSROOM).ask("hello", versions=[1], token="stale")
+    assert core.connect(CLASSROOM).hello(token=pupil.token).ask("register")["type"] == "ok"
+
+
+def test_new_guests_are_limited_by_address(start_core):
+    core = start_core(connections_per_address=2)
+    replies = [core.connect(CLASSROOM).ask("hello", versions=[1]) for _ in range(3)]
+    assert [reply.get("code") for reply in replies] == [None, None, "limit_exceeded"]
+
+
+def test_look_ups_take_turns_and_die_with_their_connection(sqlite_core):
+    greedy, other = sqlite_core.player(), sqlite_core.player()
+    for _ in range(100):
+        greedy.send("get_games")
+    other.send("get_games")
+    assert len(sqlite_core.pipeline.completed) == 2
+    greedy.close(clean=False)
+    sqlite_core.pipeline.completed.popleft()()
+    assert len(sqlite_core.pipeline.completed) == 1
+
+
+def test_challenges_cannot_drown_a_bot_that_is_not_reading(sqlite_core):
+    thinker, pest = sqlite_core.player("thinker"), sqlite_core.player()
+    thinker.link.backed_up = True
+    pest.ask("cancel_challenge", challenge=pest.ask("challenge", to="thinker")["challenge"])
+    assert thinker.drain() == []

@@ -159,3 +159,13 @@ def test_a_long_ladder_is_fair_and_keeps_nobody_waiting(sqlite_core):
         assert sum(a == b for a, b in itertools.pairwise(pairs)) <= len(played) / 3
     ranked = [row["name"] for row in bots[0].ask("get_leaderboard")["bots"]]
     assert ranked == sorted(states, reverse=True)
+
+
+def test_one_account_cannot_crowd_the_ladder(core):
+    hog, a, b = (core.account(name) for name in ("hog", "a", "b"))
+    for ms in range(1, 202):
+        hog.send("seek", rated=True, opponent="human", clock={"move_ms": ms})
+    hog.drain()
+    for bot in (a, b):
+        bot.ask("seek", rated=True)
+    assert a.expect("game_state")["rated"]

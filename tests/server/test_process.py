@@ -66,6 +66,13 @@ def test_a_client_that_shuts_its_sending_side_still_gets_every_reply(server):
     }
 
 
+def test_replies_that_overfill_the_socket_survive_a_half_close(start_server):
+    client = Wire(start_server("--limit-unsent-bytes", 10**8).port).hello()
+    client.socket.sendall(frame({"type": "ping", "id": "p" * 64}) * 80_000)
+    client.socket.shutdown(socket.SHUT_WR)
+    assert sum(1 for _ in iter(client.receive, None)) == 80_000
+
+
 def test_a_hello_given_up_at_a_frozen_server_replaces_nobody(server):
     live = Wire(server.port).hello()
     server.process.send_signal(signal.SIGSTOP)

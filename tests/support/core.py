@@ -127,6 +127,7 @@ class Core:
 
 class MemoryLink(Link):
     address = refusal = None
+    backed_up = False
 
     def __init__(self, client, address):
         self.client, self.address = client, address
@@ -140,6 +141,9 @@ class MemoryLink(Link):
 
     def set_reading(self, reading):
         self.reading = reading
+
+    def is_backed_up(self):
+        return self.backed_up
 
     def has_hung_up(self):
         return False

@@ -54,6 +54,8 @@ class Connection(Link):
     def on_ready(self) -> None:
         if self._blocked:
             self.flush()
+            if self._ended:
+                return
         try:
             data = self._socket.recv(SHORT_READ_BYTES)
         except BlockingIOError:
@@ -75,13 +77,16 @@ class Connection(Link):
                 self.refuse(Refusal(ErrorCode.INTERNAL_ERROR, failure, fatal=True))
 
     def _on_end(self) -> None:
-        if self._closing or self._ended:
-            self.flush()
+        if self._ended or (self._closing and not self._outbox):
             self.drop()
-        else:
-            self._ended = True
-            self._update_interest()
+            return
+        self._ended = True
+        self._update_interest()
+        if not self._closing:
             self.layer.finish()
+
+    def is_backed_up(self) -> bool:
+        return self._blocked
 
     def has_hung_up(self) -> bool:
         try:
@@ -122,13 +127,15 @@ class Connection(Link):
             return
         self._blocked = bool(self._outbox)
         self._update_interest()
-        if self._closing and not self._outbox:
+        if self._closing and self._ended and not self._outbox:
+            self.drop()
+        elif self._closing and not self._outbox:
             # Closing with input unread would reset the connection and lose our last words.
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_WR)
 
     def _update_interest(self) -> None:
-        read = self._closing or (self._reading and not self._ended)
+        read = not self._ended and (self._reading or self._closing)
         if self.fileno() >= 0:
             self._poller.watch(self, read=read, write=self._blocked)
 

@@ -45,6 +45,9 @@ class Layer(Link):
     def expect(self, what: Awaited, awaited: bool) -> None:
         self.below.expect(what, awaited)
 
+    def is_backed_up(self) -> bool:
+        return self.below.is_backed_up()
+
     def has_hung_up(self) -> bool:
         return self.below.has_hung_up()
 

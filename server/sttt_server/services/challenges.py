@@ -104,7 +104,7 @@ def _offer(
         side=side,
         rematch_of=str(rematch_of) if rematch_of else None,
     )
-    players.tell(tx, target, message)
+    players.tell(tx, target, message, droppable=True)
     return message
 
 
@@ -148,7 +148,7 @@ def _end(tx: Transaction, offer: Challenge, reason: str) -> tuple[Player, Player
     tx.execute("DELETE FROM challenges WHERE id = ?", offer.id)
     both = players.pair(tx, offer.challenger, offer.target)
     for player in both:
-        players.tell(tx, player, m.ChallengeOver(challenge=offer.id, reason=reason))
+        players.tell(tx, player, m.ChallengeOver(challenge=offer.id, reason=reason), droppable=True)
     return both
 
 

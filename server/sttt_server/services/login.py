@@ -123,13 +123,16 @@ def _resume(tx: Transaction, before: Player, login: Login) -> None:
         tx.execute("UPDATE players SET clock_from = ? WHERE id = ?", tx.now, before.id)
 
 
-def log_out(tx: Transaction, caller: Caller) -> None:
+def log_out(tx: Transaction, caller: Caller, *, excused: bool = False) -> None:
     """Does nothing if a newer connection has the name."""
     if tx.execute(
         "UPDATE players SET session = NULL, seen_at = ? WHERE id = ? AND session = ? RETURNING id",
         *(tx.now, *caller),
     ):
         withdraw_offers(tx, caller.player)
+        if excused:
+            back_by = tx.now + tx.limits.return_ms
+            tx.execute("UPDATE players SET clock_from = ? WHERE id = ?", back_by, caller.player)
 
 
 def withdraw_offers(tx: Transaction, player: int) -> None:

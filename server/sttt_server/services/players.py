@@ -66,10 +66,10 @@ def calling(db: Database, caller: Caller) -> Player:
     return player
 
 
-def tell(tx: Transaction, player: Player, message: Event) -> None:
+def tell(tx: Transaction, player: Player, message: Event, *, droppable: bool = False) -> None:
     """Sends a message after the commit. It is dropped if the player is not connected."""
     if player.online:
-        tx.post(player.node, Tell(player.id, codec.encode(message)))
+        tx.post(player.node, Tell(player.id, codec.encode(message), droppable))
 
 
 def new_token() -> str:

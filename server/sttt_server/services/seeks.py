@@ -13,6 +13,7 @@ from .players import Player
 from .routes import Caller, command
 
 LADDER_SEEKS = 200  # the longest-waiting ones that are compared at a time
+LADDER_SEEKS_EACH = 4  # of those, so that one player cannot crowd out the rest
 
 
 def _where(db: Database, condition: str, *parameters: object) -> list[Seek]:
@@ -96,9 +97,11 @@ def _casual_opponent(db: Database, new: Seek) -> Seek | None:
 def _ladder(db: Database) -> list[Seek]:
     return _where(
         db,
-        "seeks.id IN (SELECT min(id) FROM seeks WHERE room = '' AND rated = 1 "
-        "GROUP BY player, rules, clock, side, opponent) ORDER BY seeks.id LIMIT ?",
-        LADDER_SEEKS,
+        "seeks.id IN (SELECT oldest FROM (SELECT min(id) AS oldest, "
+        "row_number() OVER (PARTITION BY player ORDER BY min(id)) AS place FROM seeks "
+        "WHERE room = '' AND rated = 1 GROUP BY player, rules, clock, side, opponent) AS kinds "
+        "WHERE place <= ?) ORDER BY seeks.id LIMIT ?",
+        *(LADDER_SEEKS_EACH, LADDER_SEEKS),
     )
 
 

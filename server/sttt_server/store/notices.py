@@ -24,6 +24,7 @@ class Tell(Struct, tag=True, array_like=True):
 
     player: int
     frame: bytes
+    droppable: bool = False  # others can cause it at will, so it must not drown a slow reader
 
 
 class Dismiss(Struct, tag=True, array_like=True):

@@ -66,7 +66,10 @@ def _as_text(value: Any) -> bytes | None:
 
 
 class PostgresLink:
-    """It calls libpq through psycopg's low level: a cursor costs more than most statements do."""
+    """It calls libpq through psycopg's low level: a cursor costs more than most statements do.
+
+    Never use a pipeline here: PostgreSQL does not time out a client that freezes inside one.
+    """
 
     def __init__(self, address: dict[str, Any]) -> None:
         self._password = str(address.get("password") or "")

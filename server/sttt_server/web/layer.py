@@ -184,7 +184,7 @@ class WebLayer(Layer):
         # Pings and fragments never reach the session, so they are counted here.
         hub = self._hub
         if hub.settings.is_limited(self.address) and not hub.requests.take(
-            id(session), hub.clock.real_ms
+            session.serial, hub.clock.real_ms
         ):
             message = f"the limit is {hub.limits.requests_per_second} pings and fragments a second"
             raise Refusal(ErrorCode.LIMIT_EXCEEDED, message, fatal=True)
