@@ -26,7 +26,8 @@ async def load_game(game: str, server: Server) -> GameRecord:
     """
     is_id = game.isascii() and game.isalnum()
     if not is_id or (not game.isdecimal() and os.path.lexists(game)):
-        return read_game(Path(game))
+        # In a thread, so that Ctrl-C ends a wait on a pipe.
+        return await trio.to_thread.run_sync(read_game, Path(game), abandon_on_cancel=True)
     async with look(server) as connection:
         return (await connection.request(GetGame(game=game), Game)).record
 

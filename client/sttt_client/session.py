@@ -325,7 +325,17 @@ async def open_session(
     """
     if not isinstance(server, Server):
         server = Server.parse(server)
+    login, connected = _Login(server, name, token, human, register), trio.CancelScope()
+
+    async def stay_connected(task_status: trio.TaskStatus[None]) -> None:
+        with connected:
+            await session._stay_connected(login, task_status)
+
     async with background_tasks() as tasks:
         session = Session(tasks)
-        await tasks.start(session._stay_connected, _Login(server, name, token, human, register))
-        yield session
+        await tasks.start(stay_connected)
+        connected.shield = True  # a block that is cancelled may still have a last word to send
+        try:
+            yield session
+        finally:
+            connected.cancel()

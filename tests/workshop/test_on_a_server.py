@@ -54,10 +54,11 @@ def test_a_server_restart_keeps_the_bots_process_and_repeats_no_turn(workshop, s
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_no_process(workshop, server, how):
+def test_a_signal_resigns_a_guests_game_and_leaves_no_process(workshop, server, how):
     bots = [workshop.contest_bot("uabc", "hang"), "house:random"]
-    mine, _ = [start_bot(workshop, server, bot, "--games", 1) for bot in bots]
+    mine, rival = [start_bot(workshop, server, bot, "--games", 1) for bot in bots]
     wait_until(lambda: any("(hanging)" in heard for heard in workshop.heard.values()), 120)
     mine.send_signal(how)
     assert "Traceback" not in mine.communicate()[1]
+    assert reasons(rival)[0] == ["resign"]
     wait_until(lambda: not workshop.survivors)

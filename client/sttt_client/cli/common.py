@@ -60,7 +60,10 @@ def run(
                 return await function(*arguments)
 
     try:
-        return trio.run(until_signalled, clock=clock)
+        # Ctrl-C then goes to the main task, which unwinds while its connection still stands.
+        return trio.run(
+            until_signalled, clock=clock, restrict_keyboard_interrupt_to_checkpoints=True
+        )
     except BaseExceptionGroup as group:
         raise first_error(group) from None
 
