@@ -1,6 +1,6 @@
 """What `sttt match` costs: two instant uabc bots, against a bare loop over the same pipes.
 
-    python bench/match.py [--games N] [--runs N] [--bot COMMAND]
+    python -m bench.match [--games N] [--runs N] [--bot COMMAND]
 
 Both play one game at a time, and runs alternate. The match is timed whole, start-up included.
 Exits 1 if a target is missed.

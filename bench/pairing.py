@@ -1,4 +1,4 @@
-"""CPU time to pair each round of a large Swiss: python bench/pairing.py [PLAYERS [ROUNDS]]."""
+"""CPU time to pair each round of a large Swiss: python -m bench.pairing [PLAYERS [ROUNDS]]."""
 
 import random
 import sys

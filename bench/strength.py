@@ -1,8 +1,8 @@
 """How strong the house bots are: each level against the one below, and the top against OpenSpiel.
 
 \b
-    python bench/strength.py    # everything, in half an hour
-    python bench/strength.py strong:openspiel --games 20
+    python -m bench.strength    # everything, in half an hour
+    python -m bench.strength strong:openspiel --games 20
 
 Games run one at a time on one core, in pairs with sides swapped. No game is lost on time: each
 side's mean time and its moves past the clock are reported instead.

@@ -2,20 +2,16 @@
 
 import json
 from importlib.resources import files
-from random import Random
 
 from sttt_protocol import Position
+from tests.support import games
 
 VECTORS = json.loads((files("sttt_spec") / "vectors" / "rules.json").read_text())
 
 
 def random_game(seed, rules="standard"):
     """The moves of a whole game."""
-    random, position, moves = Random(seed), Position(rules), []
-    while not position.outcome:
-        moves.append(random.choice(position.legal))
-        position = position.play(moves[-1])
-    return moves
+    return games.random_game(seed, rules)[0]
 
 
 def positions_of(moves, rules="standard"):

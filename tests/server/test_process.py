@@ -11,6 +11,7 @@ import urllib.request
 import pytest
 
 from sttt_server.app import announce
+from sttt_server.live import BUSY_BATCH
 from tests.support.server import sttt, wait_until
 from tests.support.wire import Wire, frame, play, start_game
 
@@ -41,6 +42,14 @@ def test_after_kill_9_announced_moves_are_there_and_the_outage_is_free(start_ser
     state = x.expect("game_state")
     assert (state["moves"], state["time_left"]) == ([40, 36], {"x": 2000, "o": 2000})
     play(x, o, game, [0, 1], ply=2)
+
+
+def test_on_a_busy_server_a_mover_hears_its_move_though_nobody_answers(server):
+    x, o = two_players(server)
+    games = [start_game(x, o) for _ in range(2 * BUSY_BATCH)]
+    moves = ({"type": "move", "game": game, "ply": 0, "move": 40} for game in games)
+    x.socket.sendall(b"".join(map(frame, moves)))
+    assert [x.expect("moved")["game"] for _ in games] == games
 
 
 def test_a_frozen_server_charges_nobody(server):
