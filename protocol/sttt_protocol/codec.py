@@ -91,13 +91,18 @@ def unpack(body: bytes) -> dict[str, Any]:
     )
 
 
+class _Identified(msgspec.Struct):
+    """msgspec keeps what it learns of a class, and would study a bare union on every call."""
+
+    id: RequestId | None = None
+
+
 def request_id(fields: dict[str, Any]) -> int | str | None:
     """The request's `id`, if it has a valid one: a refusal must carry it too."""
     try:
-        found: int | str = msgspec.convert(fields.get("id"), RequestId)
+        return msgspec.convert({"id": fields.get("id")}, _Identified).id
     except msgspec.ValidationError:
         return None
-    return found
 
 
 def to_request(fields: dict[str, Any]) -> Request:
