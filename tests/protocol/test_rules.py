@@ -7,8 +7,6 @@ from sttt_protocol.rules import LINES, RULE_SETS, move_at, row_and_column
 
 from .games import VECTORS, positions_of, random_game
 
-MOST_LEAVES = 5_000_000
-
 
 @pytest.mark.parametrize("case", VECTORS["positions"], ids=lambda case: case["name"])
 def test_position_vector(case):
@@ -26,8 +24,7 @@ def perft(position, depth):
 @pytest.mark.parametrize("case", VECTORS["perft"], ids=lambda c: f"{c['rules']}-{len(c['moves'])}")
 def test_perft_vector(case):
     position = Position.from_moves(case["moves"], case["rules"])
-    expected = [nodes for nodes in case["nodes"] if nodes <= MOST_LEAVES]
-    assert [perft(position, depth + 1) for depth in range(len(expected))] == expected
+    assert [perft(position, depth + 1) for depth in range(len(case["nodes"]))] == case["nodes"]
 
 
 def test_random_classic_games_agree_with_openspiel():
