@@ -51,6 +51,18 @@ def test_a_wide_crosstable_goes_on_below(played):
         assert [cells] == [line.split()[2:-1] for line in whole if line.startswith(start)]
 
 
+def test_a_wide_bracket_goes_on_below(sqlite_core):
+    cup = Cup(sqlite_core, "knockout", 15, start=False)
+    cup.enter(LONG)
+    cup.do("start_tournament")
+    pairings = msgspec.convert(cup.play_out(), list[Pairing])
+    shown, whole = lines(charts.bracket(pairings, 60)), lines(charts.bracket(pairings))
+    assert max(map(len, shown)) <= 60 < max(map(len, whole))
+    assert "".join(shown).count("├") == "".join(whole).count("├") == 15
+    assert shown[-5:-3] == ["From round 4:", ""]
+    assert shown[-2].split() == ["├─", pairings[-1].winner]
+
+
 def test_a_short_list_before_the_start_shows_who_is_missing(sqlite_core):
     cup = Cup(sqlite_core, "swiss", 5, start=False)
     cup["e"].close()

@@ -153,7 +153,8 @@ def bracket(server: Server, name: str) -> None:
     table, found = run(_results, server, name)
     if table.info.format != "knockout":
         raise ClientError(f"{name} is not a knockout: try `sttt tournament crosstable {name}`")
-    _show(charts.bracket(found) if found else "The bracket is drawn at the start.", wide=True)
+    drawn = charts.bracket(found, _width()) if found else "The bracket is drawn at the start."
+    _show(drawn, wide=True)
 
 
 @tournament.command()

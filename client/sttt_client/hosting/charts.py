@@ -82,28 +82,43 @@ def _sides(pairings: Sequence[Pairing]) -> Iterator[tuple[str, str | None, float
                 yield pairing.second, pairing.first, pairing.second_points, pairing.round
 
 
-def bracket(pairings: Sequence[Pairing]) -> Text:
-    """Each name stands midway between the two that played for its place."""
+def bracket(pairings: Sequence[Pairing], width: int | None = None) -> Text:
+    """Rounds that do not fit `width` go on in another bracket below."""
     boards = {(pairing.round, pairing.board): pairing for pairing in pairings}
     opening = [pairing for pairing in pairings if pairing.round == 1]
     names = [name for pairing in opening for name in (pairing.first, pairing.second or "(bye)")]
-    lines = [""] * (2 * len(names) - 1)
-    for round_number in range(1, len(names).bit_length()):
-        step = 2**round_number
-        matches = [boards.get((round_number, n + 1)) for n in range(len(names) // 2)]
+    rounds: list[list[str]] = []
+    lines: list[str] = []
+    for number in range(1, len(names).bit_length()):
+        matches = [boards.get((number, n + 1)) for n in range(len(names) // 2)]
         labels = [_label(name, matches[index // 2]) for index, name in enumerate(names)]
+        winners = [(match and match.winner) or "?" for match in matches]
+        if rounds and width and max(map(len, _tree([*rounds, labels], winners))) > width:
+            lines += [*_tree(rounds, names), "", f"From round {number}:", ""]
+            rounds = []
+        rounds.append(labels)
+        names = winners
+    return Text("\n").join(map(plain, lines + _tree(rounds, names)))
+
+
+def _tree(rounds: list[list[str]], winners: list[str]) -> list[str]:
+    """Each name stands midway between the two that played for its place."""
+    lines = [""] * (2 * len(rounds[0]) - 1)
+    step = 1
+    for labels in rounds:
+        step *= 2
         width = max(map(len, labels)) + 1
         column = [" " * (width + 3)] * len(lines)
-        for index in range(0, len(names), 2):
+        for index in range(0, len(labels), 2):
             top = step // 2 - 1 + index * step
             column[top : top + step] = [" " * width + "│  "] * step
             column[top] = labels[index].ljust(width, "─") + "┐  "
             column[top + step // 2] = " " * width + "├─ "
             column[top + step] = labels[index + 1].ljust(width, "─") + "┘  "
         lines = [line + part for line, part in zip(lines, column, strict=True)]
-        names = [(match and match.winner) or "?" for match in matches]
-    lines[len(lines) // 2] += names[0]
-    return Text("\n").join(plain(line.rstrip()) for line in lines)
+    for index, winner in enumerate(winners):
+        lines[step - 1 + index * 2 * step] += winner
+    return [line.rstrip() for line in lines]
 
 
 def _label(name: str, match: Pairing | None) -> str:
