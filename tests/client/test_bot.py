@@ -151,6 +151,16 @@ def test_a_tournament_is_played_to_its_end(server, start_bot, wire):
     assert (late.returncode, "cupp" in late.stderr.splitlines()[-1]) == (1, True)
 
 
+def test_a_bot_that_is_taken_off_the_list_does_not_wait(server, start_bot, wire):
+    host = wire(server, admin_token=server.admin_token)
+    host.ask("create_tournament", tournament="cup", format="swiss")
+    bot = start_bot(server.address, "house:random", "--tournament", "cup", "--name", "extra")
+    bot.says("Joined cup")
+    host.ask("withdraw_entrant", tournament="cup", name="extra")
+    assert bot.exit_code() == 0
+    bot.says("taken you off the list of cup")
+
+
 def test_a_tournament_ends_while_the_bot_is_away(server, start_bot, wire):
     host = wire(server, admin_token=server.admin_token)
     host.ask("create_tournament", tournament="cup", format="swiss")

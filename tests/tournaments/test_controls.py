@@ -153,6 +153,7 @@ def test_a_withdrawal_before_an_open_tournament_erases_the_entry(core):
     cup = Cup(core, "swiss", 2, start=False)
     cup.do("withdraw_entrant", name="a")
     assert list(cup.table) == ["b"]
+    assert cup["a"].expect("tournament_over", removed=True, rank=2, points=0)
     assert cup["a"].ask("join", tournament="cup")["type"] == "ok"
 
 

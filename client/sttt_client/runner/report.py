@@ -84,6 +84,10 @@ class Report:
     def standing(self, news: TournamentProgress | TournamentOver) -> None:
         if isinstance(news, TournamentProgress):
             when, rank = f"after round {news.round}", f"{news.rank} of {news.entrants}"
+        elif news.removed:
+            text = f"The host has taken you off the list of {news.tournament}."
+            self._result(text, tournament=news.tournament, removed=True, finished=True)
+            return
         else:
             when, rank = "was cancelled" if news.cancelled else "is over", str(news.rank)
         self._result(

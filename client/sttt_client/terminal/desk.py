@@ -68,6 +68,16 @@ class Wish:
         return f"Looking for an opponent for {name}."
 
 
+def _final_standing(news: m.TournamentOver) -> str:
+    if news.removed:
+        return f"The host has taken you off the list of {news.tournament}."
+    ended = "was cancelled" if news.cancelled else "is over"
+    return (
+        f"{news.tournament} {ended}: you are number {news.rank}, "
+        f"with a score of {format_points(news.points)}."
+    )
+
+
 class Desk:
     """`tell` is given each piece of news that the board does not show."""
 
@@ -145,11 +155,7 @@ class Desk:
                 )
                 self.tell(self.standing)
             case m.TournamentOver() if self._is_my_tournament(event.tournament):
-                ended = "was cancelled" if event.cancelled else "is over"
-                self.standing = (
-                    f"{event.tournament} {ended}: you are number {event.rank}, "
-                    f"with a score of {format_points(event.points)}."
-                )
+                self.standing = _final_standing(event)
                 self.tournament_over = True
             case m.Error():
                 self._refused(event)

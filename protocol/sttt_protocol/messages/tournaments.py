@@ -41,6 +41,7 @@ class TournamentOver(Event):
     rank: int
     points: float
     cancelled: bool = False
+    removed: bool = False
 
 
 class TournamentInfo(Struct, kw_only=True):

@@ -171,6 +171,8 @@ def remove(
     """Its results so far stand, and it forfeits the rest of its pairing, live games included."""
     key = "tournament = ? AND player = ?", tournament.id, entrant.player_id
     if why != "disqualified" and tournament.status == "open" and tournament.entry != "roster":
+        if why == "withdrawn":
+            news.tell_removed(tx, tournament, entrant)
         tx.execute(f"DELETE FROM entrants WHERE {key[0]}", *key[1:])
     else:
         tx.execute(f"UPDATE entrants SET status = ? WHERE {key[0]}", why, *key[1:])

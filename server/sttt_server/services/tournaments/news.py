@@ -12,7 +12,7 @@ from ...store.base import Transaction
 from .. import players
 from ..players import Player
 from . import rows
-from .rows import Tournament
+from .rows import Entrant, Tournament
 
 _DELIVERY_MS = 1000
 
@@ -51,6 +51,13 @@ def tell_over(tx: Transaction, tournament: Tournament, player: Player) -> None:
     )
     cancelled = tournament.status == "cancelled"
     players.tell(tx, player, m.TournamentOver(tournament.name, place, float(points), cancelled))
+
+
+def tell_removed(tx: Transaction, tournament: Tournament, entrant: Entrant) -> None:
+    """Its entry is about to be erased, so it would otherwise wait for ever."""
+    if entrant.player and entrant.present:
+        last = rows.count_entrants(tx, tournament)
+        players.tell(tx, entrant.player, m.TournamentOver(tournament.name, last, 0.0, removed=True))
 
 
 def tell_missed(tx: Transaction, player: Player) -> None:

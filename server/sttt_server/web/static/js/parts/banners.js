@@ -106,6 +106,8 @@ function announce(news) {
   } else if (type === "challenge_over") {
     const words = { declined: "declined", expired: "did not answer", left: "has left" }[reason];
     if (words) toast(`${news.to} ${words}.`);
+  } else if (type === "tournament_over" && news.removed) {
+    toast(`The host has taken you off the list of ${tournament}.`);
   } else if (type.startsWith("tournament_")) {
     const stage = news.cancelled
       ? "was cancelled"
