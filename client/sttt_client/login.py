@@ -59,10 +59,12 @@ async def sign_in(
 async def make_account(connection: Connection, server: Server) -> Path:
     """Registers the connection's guest, if need be. Returns the file that holds its token."""
     welcome = connection.welcome
+    # First, because an account whose token was not saved would hold its name for ever.
+    path = save_token(server, welcome.name, welcome.token, registered=True)
     if not welcome.registered:
         await connection.request(Register(), Ok)
         welcome.registered = True
-    return save_token(server, welcome.name, welcome.token, registered=True)
+    return path
 
 
 def _name_taken(name: str | None, had_token: bool) -> str:

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sttt_client import Refused, Server
+from sttt_client import ClientError, Refused, Server
 from sttt_client.login import make_account, sign_in
 from sttt_client.tokens import home, save_token, saved_tokens
 
@@ -66,3 +66,13 @@ async def test_a_home_that_cannot_be_written_is_only_a_warning(server, capsys):
     (home() / "tokens").write_text("in the way")
     async with sign_in(Server.parse(server.address), name="alpha"):
         assert "cannot save the token" in capsys.readouterr().err
+
+
+async def test_no_account_is_made_whose_token_cannot_be_saved(server):
+    (home() / "tokens").write_text("in the way")
+    address = Server.parse(server.address)
+    async with sign_in(address, name="alpha") as connection:
+        with pytest.raises(ClientError, match="cannot save the token"):
+            await make_account(connection, address)
+    async with sign_in(address, token=connection.welcome.token) as again:
+        assert not again.welcome.registered
