@@ -1,6 +1,7 @@
 """A bot in the dialect that its first argument names, with the fault that a second one names."""
 
 import sys
+import time
 
 from sttt_protocol import Position
 from sttt_protocol.rules import move_at
@@ -12,6 +13,8 @@ def codingame():
     while True:
         input()
         legal = [input() for _ in range(int(input()))]
+        if FAULT == "whole-budget":
+            time.sleep(0.1 if len(legal) < 81 else 1)
         print("e5" if FAULT == "notation" else legal[0], flush=True)
 
 

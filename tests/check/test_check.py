@@ -104,7 +104,7 @@ def test_a_contest_bot_passes(dialect):
     ("dialect", "fault", "number", "evidence"),
     [
         ("codingame", "notation", 2, "It sent: e5"),
-        ("riddles", "row-first", 3, "illegal"),
+        ("riddles", "row-first", 3, "the row and the column swapped"),
         ("uabc", "no-timeout", 9, "what is timeout?"),
     ],
 )
@@ -112,6 +112,17 @@ def test_a_broken_contest_bot_fails(dialect, fault, number, evidence):
     verdict = check(contest_bot(dialect, fault), "--case", number, *ROOMY)[number]
     assert verdict["verdict"] == "fail"
     assert evidence in verdict["detail"]
+
+
+def test_a_bot_that_uses_its_contests_budget_plays_to_the_end():
+    verdict = check(contest_bot("codingame", "whole-budget"), "--case", 3, *ROOMY)[3]
+    assert (verdict["verdict"], verdict["detail"]) == ("pass", None)
+
+
+def test_later_failures_point_to_the_first():
+    verdicts = check(contest_bot("riddles", "row-first"), "--case", 3, "--case", 4, *ROOMY)
+    assert "Mend case" not in verdicts[3]["advice"]
+    assert verdicts[4]["advice"].startswith("Mend case 3 first")
 
 
 def test_a_house_bot_passes():

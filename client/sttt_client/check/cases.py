@@ -21,7 +21,7 @@ _BOARD_ENDINGS: dict[Rules, tuple[str, ...]] = {
     "majority": ("line", "majority", "no_moves"),
 }
 _MOST_WHOLE_GAMES = 8
-_WHOLE_GAMES_SECONDS = 3
+_WHOLE_GAMES_SECONDS = 12
 
 
 class NotApplicable(Exception):

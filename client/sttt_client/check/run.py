@@ -52,6 +52,7 @@ async def check_bot(
 ) -> None:
     """Runs these cases or, if none is named, all that there are for this kind of bot."""
     blocker: int | None = None
+    first_failed: int | None = None
     for number, case in enumerate(CASES, 1):
         applies = subject.wire_command is not None or not case.wire_only
         if numbers and number not in numbers:
@@ -62,9 +63,13 @@ async def check_bot(
         elif blocker:
             report(Verdict(number, case.title, "skip", f"case {blocker} must pass first"))
         else:
+            if first_failed:
+                caution = f"Mend case {first_failed} first: this may be the same fault."
+                case = case._replace(advice=f"{caution} {case.advice}")
             report(verdict := await _try(subject, number, case))
-            if case.essential and verdict.verdict == "fail":
-                blocker = number
+            if verdict.verdict == "fail":
+                first_failed = first_failed or number
+                blocker = number if case.essential else None
 
 
 async def _try(subject: Subject, number: int, case: Case) -> Verdict:

@@ -10,7 +10,7 @@ import trio
 
 from sttt_protocol import Clock, ErrorCode, Outcome, Position, Rules, Side, format_move
 from sttt_protocol.referee import LAG_ALLOWANCE_MS, Referee
-from sttt_protocol.rules import move_at, other
+from sttt_protocol.rules import move_at, other, row_and_column
 
 from ..adapters.failures import Resigned
 from ..adapters.wire import WirePlayer, WireSeat
@@ -21,7 +21,7 @@ from ..players.base import BotFailure, GameEnd, GameStart, Player, Seat
 from ..tasks import background_tasks
 
 _LOADING_SECONDS = 120
-_THINKING_MS_FOR_A_GAME = 3000
+_THINKING_MS_FOR_A_GAME = 6000  # a whole game at the contests' 100 ms a move
 _FIRST_WAIT_FOR_SEEK_SECONDS = 2.0
 _LATER_WAIT_FOR_SEEK_SECONDS = 0.1
 # A local game has no `register` and the like, which a bot is right to send to a server.
@@ -248,10 +248,19 @@ class Game:
             problem = f"it had {allowed_ms} ms, and had not moved after {spent_ms} ms"
             raise OutOfTime(*seat.failure(problem).args)
         if why := position.why_illegal(move):
-            raise seat.failure(f"move {move} is illegal: {why}{_numbering_hint(position, move)}")
+            hint = _order_hint if self._trial.subject.player.written_for_rules else _numbering_hint
+            raise seat.failure(f"move {move} is illegal: {why}{hint(position, move)}")
         self.free_moves += position.ply > 0 and position.target is None
         self.spent_ms.append(spent_ms)
         self.record(move, spent_ms)
+
+
+def _order_hint(position: Position, move: int) -> str:
+    """A contest's bot names a row and a column, and each contest has its own order."""
+    row, column = row_and_column(move)
+    if position.target is not None and move_at(column, row) in position.legal:
+        return "\nIt would be legal with the row and the column swapped."
+    return ""
 
 
 def _numbering_hint(position: Position, move: object) -> str:

@@ -11,7 +11,10 @@ from .function import BotFunction, FunctionPlayer
 from .python_file import python_file_player
 
 ADAPTER_KINDS = ("codingame", "riddles", "uabc")
-_FORMS = "house:LEVEL, a Python file, codingame:COMMAND, riddles:COMMAND or uabc:COMMAND"
+_FORMS = (
+    "house:LEVEL, a Python file, codingame:COMMAND, riddles:COMMAND or uabc:COMMAND; "
+    "`match` and `check` also take tcp:COMMAND"
+)
 
 
 def resolve_player(bot: str) -> Player:
