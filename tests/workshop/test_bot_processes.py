@@ -65,6 +65,8 @@ def test_one_uabc_process_plays_every_game_and_hears_each_result(workshop):
         (f"codingame:{python_command('no-such-bot.py')}", "no such file"),
         (f"tcp:{python_command('-c', 'pass')}", "never said `hello`"),
         ("broken.py", "SyntaxError"),
+        (f"codingame:{python_command('broken.py')}", "SyntaxError"),
+        (f"uabc:{python_command('broken.py')}", "SyntaxError"),
     ],
 )
 def test_a_failed_start_is_an_error_and_scores_nothing(workshop, bot, advice):

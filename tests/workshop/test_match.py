@@ -8,7 +8,11 @@ import pytest
 from sttt_client.errors import ClientError
 from sttt_client.match.folder import MatchFolder
 from sttt_client.match.openings import read_openings
+from sttt_client.tokens import home
 from sttt_protocol import Position
+from tests.support.server import sttt
+
+from .conftest import python_command
 
 RANDOMS = ("house:random", "house:random")
 
@@ -120,6 +124,25 @@ def test_resuming_plays_only_the_missing_games_and_may_add_more(workshop):
     again = workshop.attempt(*RANDOMS)
     assert "already holds games" in again.stderr
     assert len(workshop.games) == 8
+
+
+@pytest.mark.parametrize("form", ["{}", f"codingame:{python_command()} {{}}"])
+def test_resuming_warns_of_a_bot_that_has_changed(workshop, form):
+    path = workshop.path / workshop.python_bot("return turn.legal[0]")
+    path.write_text(path.read_text() + "if __name__ == '__main__': input()\n")
+    workshop.match(form.format(path.name), "house:random", "--games", 1)
+    workshop.match("--resume", workshop.out)
+    assert "has changed" not in workshop.stderr
+    path.write_text(path.read_text() + "# stronger\n")
+    workshop.match("--resume", workshop.out)
+    assert "mine.py has changed since the match began" in workshop.stderr
+
+
+def test_a_match_that_never_began_leaves_no_folder(workshop):
+    bot = workshop.python_bot("return (")
+    assert sttt("match", bot, "house:random", cwd=workshop.path).returncode == 1
+    assert sttt("match", *RANDOMS, "--games", 1, "--clock", "1h/move").returncode == 0
+    assert len(list((home() / "matches").iterdir())) == 1
 
 
 def test_a_folder_takes_one_match_at_a_time(tmp_path):

@@ -68,6 +68,10 @@ def test_the_elo_command_gives_the_contracts_json():
     assert 0.98 < found["los"] < 0.99
 
 
+def test_a_short_sweep_is_called_too_short():
+    assert "Too few games to tell" in sttt("elo", "--pairs", "4,0,0,0,0").stdout
+
+
 def test_a_perfect_score_is_strict_json():
     done = sttt("elo", "--pairs", "0,0,0,0,50", "--sprt", "-5,5", "--json")
     assert json.loads(done.stdout, parse_constant=pytest.fail)["elo"] > 400

@@ -53,6 +53,7 @@ def test_a_crash_is_a_forfeit_and_resigning_is_not(workshop, habit, forfeits):
     assert (found["players"][0]["losses"], found["players"][0]["forfeits"]) == (2, forfeits)
     assert [game["reason"] for game in workshop.games] == [habit] * 2
     assert ("out of cheese" in workshop.stderr) == (habit == "crash")
+    assert ("It sent: (nothing)" in workshop.stderr) == (habit == "crash")
 
 
 def test_a_program_may_reconnect_in_mid_game(workshop):

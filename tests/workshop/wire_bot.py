@@ -48,7 +48,7 @@ while header := stream.read(4):
         token = message["token"]
     elif message["type"] == "your_turn":
         game, ply, legal = message["game"], message["ply"], message["legal"]
-        if habit == "crash":
+        if habit == "crash" and ply > 1:
             sys.exit("out of cheese")
         elif habit == "resign":
             send("resign", game=game)

@@ -4,6 +4,7 @@ import fcntl
 import os
 import signal
 import subprocess
+import sys
 import termios
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -40,7 +41,7 @@ class BotProcess:
         self._traced = bots_are_traced.get()
         self._unread = b""
         self._tail = b""
-        self._lines_read = 0
+        self._lines_read = self._bytes_sent = 0
 
     @classmethod
     @trio.lowlevel.enable_ki_protection
@@ -95,12 +96,12 @@ class BotProcess:
         if self._traced:
             trace_lines(f"{self._name} ->", text)
         with suppress(BrokenPipeError, BlockingIOError):
-            os.write(self._stdin, data)
+            self._bytes_sent += os.write(self._stdin, data)
 
     async def wait_until_read(self, seconds: float) -> None:
         """Waits for the bot to take its input: the sign, on Linux, that it has started up."""
         with trio.move_on_after(seconds):
-            while not self.exited.is_set() and self._input_waits():
+            while not self.exited.is_set() and self._input_waiting():
                 await trio.sleep(0.005)
 
     async def read_line(self) -> str:
@@ -160,8 +161,9 @@ class BotProcess:
         return f"it exited with code {code}"
 
     def never_ran(self) -> bool:
-        """Whether it is a shell that could not start the bot."""
-        return self.returncode in _CANNOT_RUN
+        """Whether it ended without reading a byte, or is a shell that could not start the bot."""
+        read_nothing = self.returncode is not None and self._input_waiting() == self._bytes_sent
+        return read_nothing or self.returncode in _CANNOT_RUN
 
     @trio.lowlevel.enable_ki_protection
     async def end(self, grace_seconds: float = 0) -> None:
@@ -207,11 +209,12 @@ class BotProcess:
                 trace_lines(f"{self._name} #", chunk.decode(errors="replace"))
         return chunk
 
-    def _input_waits(self) -> bool:
+    def _input_waiting(self) -> int:
         try:
-            return any(fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4)))
+            count = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
         except OSError:
-            return False
+            return 0
+        return int.from_bytes(count, sys.byteorder)
 
     def _close(self, descriptor: int) -> None:
         if descriptor in self._pipes:

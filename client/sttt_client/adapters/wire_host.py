@@ -83,6 +83,7 @@ class WireHost:
         self.seeks = 0  # those not yet used for a game
         self.refusals: deque[Refusal] = deque(maxlen=20)
         self.received: deque[Fields] = deque(maxlen=200)
+        self._last_was_played = False  # an accepted move is no evidence of a later fault
         self.sent: list[Fields] = []  # since the last moment with no live game
         self._words = words
         self._address = f"127.0.0.1:{listener.socket.getsockname()[1]}"
@@ -146,7 +147,7 @@ class WireHost:
             problem += f"\nThe last error that it was sent: {last.message} ({last.code})"
         return kind(
             problem,
-            _json(self.received[-1])[:200] if self.received else "",
+            _json(self.received[-1])[:200] if self.received and not self._last_was_played else "",
             self.process.failure("").stderr if self.process else "",
             "".join(f"{_json(fields)}\n" for fields in self.sent),
         )
@@ -266,6 +267,7 @@ class WireHost:
 
     def _handle(self, link: _Link, fields: Fields) -> None:
         self.received.append(fields)
+        self._last_was_played = False
         if self._trace:
             trace_message(f"{self.name} <-", fields)
         if not link.greeted and fields.get("type") != "hello":
@@ -281,6 +283,7 @@ class WireHost:
                 self.seeks = 0
             case messages.Move():
                 self._game(request.game).take_move(request)
+                self._last_was_played = True
             case messages.Resign():
                 self._game(request.game).take_resignation()
             case _:

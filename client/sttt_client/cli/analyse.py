@@ -35,7 +35,7 @@ _PROVEN = {"x": "X wins", "o": "O wins", "draw": "draw"}
 def analyse(game: str, playouts: int, server: Server, as_json: bool) -> None:
     """Get the engine's view of each move in a game, and the move at which it turned.
 
-    GAME is a game's id on the server, or a file: a saved game, or bare moves such as `e5 d4`.
+    GAME is a game's id on the server, or a file that holds a game or moves like `e5 d4`.
     The view is X's expected score, counting a draw as half, or else the proven result.
     Where the engine prefers another move, it names that one. This needs the `engine` extra.
 

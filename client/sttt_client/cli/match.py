@@ -17,7 +17,7 @@ from ..match.folder import MatchFolder
 from ..match.game import Forfeit
 from ..match.openings import MAX_RANDOM_MOVES, read_openings
 from ..match.plan import MatchPlan
-from ..match.players import match_players
+from ..match.players import digest_files, match_players
 from ..match.report import match_data
 from ..match.runner import run_match
 from ..match.statistics import Sprt
@@ -148,6 +148,7 @@ def _new_plan(
         seed=secrets.randbelow(10**6) if seed is None and opening_moves else seed,
         opening_moves=opening_moves or 0,
         openings=read_openings(openings, rules) if openings else [],
+        files=digest_files(bots),
     )
 
 
@@ -158,6 +159,9 @@ def _saved_plan(folder: MatchFolder, games: int | None) -> MatchPlan:
         os.chdir(plan.directory)
     except OSError:
         _note(f"Warning: the match began in {plan.directory}, which is gone; its bots run here.")
+    for name, digest in digest_files(plan.bots).items():
+        if plan.files.get(name, digest) != digest:
+            _note(f"Warning: {name} has changed since the match began. The score mixes both.")
     return plan
 
 

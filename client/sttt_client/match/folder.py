@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,8 +25,9 @@ _GAMES = "games.jsonl"
 class MatchFolder:
     """Only one match at a time may use a folder. Every method raises ClientError."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, named: bool = True) -> None:
         self.path = path.absolute()
+        self._named = named
         with _explained(self.path):
             self._games = (self.path / _GAMES).open("a+b", buffering=0)
         try:
@@ -37,6 +39,7 @@ class MatchFolder:
     @classmethod
     def create(cls, path: Path | None) -> Self:
         """Without a path, a new folder beside the client's other files."""
+        named = path is not None
         with _explained(path or home()):
             if path is None:
                 (home() / "matches").mkdir(parents=True, exist_ok=True)
@@ -47,7 +50,7 @@ class MatchFolder:
                 raise ClientError(
                     f"{path} already holds games: go on with --resume {path}, or name a new folder"
                 )
-        return cls(path)
+        return cls(path, named=named)
 
     @classmethod
     def reopen(cls, path: Path) -> Self:
@@ -56,6 +59,9 @@ class MatchFolder:
         return cls(path)
 
     def close(self) -> None:
+        """A folder that nobody asked for is kept only if it holds a game."""
+        if not self._named and not self._games.tell():
+            shutil.rmtree(self.path, ignore_errors=True)
         self._games.close()
 
     def save_plan(self, plan: MatchPlan) -> None:

@@ -28,7 +28,10 @@ class Fixture(NamedTuple):
 
 
 class MatchPlan(Struct, kw_only=True):
-    """`games` is for each pairing. `directory` is where the bots' commands are run."""
+    """`games` is for each pairing. `directory` is where the bots' commands are run.
+
+    `files` has a digest of each file that the bots name, as it was when the match began.
+    """
 
     bots: Annotated[list[str], Meta(min_length=2)]
     directory: str
@@ -40,6 +43,7 @@ class MatchPlan(Struct, kw_only=True):
     seed: int | None = None
     opening_moves: Annotated[int, Meta(ge=0, le=MAX_RANDOM_MOVES)] = 0
     openings: list[list[int]] = []
+    files: dict[str, str] = {}
 
     @property
     def pairings(self) -> list[Pairing]:

@@ -1,9 +1,12 @@
 """The bots of a match. Each runs in a process of its own, to use a core and to be stoppable."""
 
+import hashlib
 import json
+import shlex
 import sys
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -34,6 +37,21 @@ def match_players(bots: Sequence[str]) -> list[Player]:
         player.name = name
         taken.add(name.lower())
     return players
+
+
+def digest_files(bots: Sequence[str]) -> dict[str, str]:
+    """A digest of each file that is a bot, or a word of a bot's command."""
+    names = list(bots)
+    for bot in bots:
+        with suppress(ValueError):
+            names += shlex.split(bot.partition(":")[2])
+    digests = {}
+    for name in names:
+        with suppress(OSError, ValueError, RuntimeError):
+            if (path := Path(name).expanduser()).is_file():
+                with path.open("rb") as file:
+                    digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests
 
 
 def _player(bot: str) -> Player:

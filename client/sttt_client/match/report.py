@@ -73,7 +73,9 @@ def describe_pairs(pairs: Sequence[int], sprt: Sprt | None, first: str, second: 
             "H0": f"H0 accepted: {first} gains {sprt.elo0:g} rather than {sprt.elo1:g}.",
             None: "The SPRT has no answer yet: it needs more games.",
         }[sprt.verdict(llr)]
-    elif sum(pairs) < _FEWEST_PAIRS_TO_JUDGE or 1 - _SURE < found.los < _SURE:
+    elif sum(pairs) < _FEWEST_PAIRS_TO_JUDGE:
+        conclusion = f"Too few games to tell: it takes at least {_FEWEST_PAIRS_TO_JUDGE} pairs."
+    elif 1 - _SURE < found.los < _SURE:
         conclusion = "These games do not tell which is stronger."
     else:
         conclusion = f"Stronger: {first if found.los > 0.5 else second}."
