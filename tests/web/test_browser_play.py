@@ -154,6 +154,15 @@ def test_friends_meet_by_link_and_one_plays_by_touch(server, visit):
     expect(status(host)).to_contain_text("You win")
 
 
+def test_signing_out_in_mid_game_needs_a_yes(server, visit):
+    page = visit(server)
+    rival, _ = meet(server, page)
+    for name in "ada", "Sign out", "No", "Close":
+        button(page, name).click()
+    cell(page, "e5").click()
+    assert rival.expect("moved")["move"] == 40
+
+
 def test_a_second_tab_only_looks_until_it_is_asked_to_play(server, visit):
     first = visit(server)
     rival, game = meet(server, first)

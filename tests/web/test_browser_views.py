@@ -68,6 +68,21 @@ def test_a_person_joins_a_knockout_and_goes_through_its_bracket(server, visit):
     expect(page.locator(".seed.through .name")).to_have_text("ada")
 
 
+@pytest.mark.parametrize("first", ["Join", "Sign in"])
+def test_a_person_on_a_roster_reports_present_with_a_token(server, visit, first):
+    host, _ = open_tournament(server, [], "swiss")
+    [issued] = host.ask("import_roster", tournament="cup", names=["pia"])["tokens"]
+    page = visit(server, "/tournament/cup")
+    page.get_by_role("button", name=first).click()
+    page.get_by_label("Token", exact=True).fill(issued["token"])
+    page.get_by_role("button", name="Sign in with the token").click()
+    if first == "Sign in":
+        page.get_by_role("button", name="Close").click()
+        page.get_by_role("button", name="Play here").click()
+    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
+    assert host.ask("get_standings", tournament="cup")["standings"][0]["online"]
+
+
 def test_an_arena_lists_its_latest_games_and_shows_the_next(server, visit):
     host, (alpha, _beta) = open_tournament(server, ["alpha", "beta"], "arena")
     host.ask("start_tournament", tournament="cup")

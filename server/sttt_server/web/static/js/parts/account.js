@@ -5,7 +5,7 @@ import { identity } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { paths } from "../router.js";
 import { icon } from "./icons.js";
-import { button, copyField, form, openDialog } from "./widgets.js";
+import { button, confirmAction, copyField, form, openDialog } from "./widgets.js";
 
 /** Asks for a name, unless the person has one. */
 export function nameField() {
@@ -42,7 +42,16 @@ export function openAccount() {
   draw();
 }
 
-function signedOut(done) {
+/** Signs in, and then does `action`. */
+export function withToken(title, action) {
+  const done = async () => {
+    await action();
+    dialog.close();
+  };
+  const dialog = openDialog(title, tokenForm(done));
+}
+
+function tokenForm(done) {
   const token = h("input", {
     name: "token",
     type: "password",
@@ -50,6 +59,14 @@ function signedOut(done) {
     maxlength: 1024,
     autocomplete: "current-password",
   });
+  return form(
+    (fields) => seat.signIn({ token: fields.token.trim() }).then(done),
+    h("label.field", "Token", token),
+    h("button", "Sign in with the token"),
+  );
+}
+
+function signedOut(done) {
   return [
     form(
       (fields) => sitDown(fields).then(done),
@@ -57,24 +74,18 @@ function signedOut(done) {
       h("button.primary", "Continue as a guest"),
     ),
     h("p.divider", "or, if you have a token"),
-    form(
-      (fields) => seat.signIn({ token: fields.token.trim() }).then(done),
-      h("label.field", "Token", token),
-      h("button", "Sign in with the token"),
-    ),
+    tokenForm(done),
   ];
 }
 
 function signedIn({ name, token, registered }, done, close) {
   const link = h("a", { href: paths.player(name), onclick: close }, name);
-  const signOut = button(
-    "Sign out",
-    () => {
-      seat.signOut();
-      done();
-    },
-    "quiet",
-  );
+  const leave = () => {
+    seat.signOut();
+    done();
+  };
+  const warn = () => confirmAction("Your clock will run on. Sign out?", "Yes, sign out", leave);
+  const signOut = button("Sign out", () => (seat.liveGames.length ? warn() : leave()), "quiet");
   if (registered) {
     return [
       h(

@@ -46,7 +46,9 @@ export function standingsTable(info, standings, { brief = false } = {}) {
       "span.with-presence",
       !isOver(info) && presence(row.online),
       playerLink(row.name),
-      !["active", "eliminated"].includes(row.status) && h("small", row.status),
+      row.status === "eliminated"
+        ? !isOver(info) && h("small", "out")
+        : row.status !== "active" && h("small", row.status),
     );
   const columns = [
     {

@@ -4,13 +4,14 @@ import { fill, h } from "../dom.js";
 import { identity } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
+import { withToken } from "../parts/account.js";
 import { GameWall } from "../parts/game-wall.js";
 import { icon } from "../parts/icons.js";
 import { bracket, crosstable, pairingsTable } from "../parts/pairings.js";
 import { withName } from "../parts/play-dialog.js";
 import { standingsTable } from "../parts/standings.js";
 import { factsText, isOver, progress, statusPill, titleOf } from "../parts/tournament-facts.js";
-import { attempt, button, card, confirmAction, tabs } from "../parts/widgets.js";
+import { attempt, button, card, confirmAction, empty, tabs } from "../parts/widgets.js";
 import { paths, setTitle } from "../router.js";
 import { pollPage } from "./missing.js";
 
@@ -33,6 +34,9 @@ export function tournamentView(signal, name) {
   const sections = {
     standings: () => [
       standingsTable(feed.info, feed.standings.slice(0, shown.rows)),
+      feed.info.format === "knockout" &&
+        feed.info.status !== "open" &&
+        empty("Ranked by the round reached, and then by points."),
       feed.standings.length > shown.rows &&
         button("Show everyone", () => change({ rows: Infinity }), "quiet more"),
     ],
@@ -118,15 +122,23 @@ function introduce({ info, standings }) {
 function entryButton(info, standings) {
   if (isOver(info)) return null;
   const about = { tournament: info.name };
-  const status = standings.find(({ name }) => name === identity()?.name)?.status;
+  const { status, online } = standings.find(({ name }) => name === identity()?.name) ?? {};
   if (status === "eliminated" || status === "disqualified") return null;
-  if (status === "active" && seat.taken) {
+  // One whom the host has entered is not `online` here until it has sent `join`.
+  if (status === "active" && online && seat.taken) {
     return button("Withdraw", () =>
       confirmAction("Withdraw from this tournament?", "Yes, withdraw", () =>
         seat.ask("withdraw", about),
       ),
     );
   }
-  const join = attempt(() => withName("Join the tournament", () => seat.ask("join", about)));
-  return button(status === "active" ? "Play here" : "Join", join, "primary");
+  const join = () => seat.ask("join", about);
+  if (status) return button(status === "active" ? "Play here" : "Join", attempt(join), "primary");
+  if (info.entry === "roster") {
+    const signIn = () => withToken("Join with the token from the host", join);
+    return button("Join", signIn, "primary");
+  }
+  if (info.status !== "open" && ["knockout", "round-robin"].includes(info.format)) return null;
+  const enter = attempt(() => withName("Join the tournament", join));
+  return button("Join", enter, "primary");
 }
