@@ -28,6 +28,7 @@ UPKEEP_MS = 250
 STALL_MS = 1000  # a commit that takes longer than this counts as an outage
 CUT_OFF_MS = 8000
 BURST_SECONDS = 3
+LAST_LOOK_MS = 5000  # in a drain, for a newcomer to watch a game or to find the admin token
 STOPPING = "the server is stopping: connect again with your token to resume"
 log = structlog.get_logger()
 
@@ -73,6 +74,12 @@ class Hub:
         self._has_mail = False
         self._upkeep_batch = 0
         self._swept_at = real_ms
+        self._may_stay_until: dict[int, int] = {}
+
+    def admit(self, session: "Session") -> None:
+        self.sessions[session.player] = session
+        if self.draining:
+            self._may_stay_until[session.player] = self.clock.real_ms + LAST_LOOK_MS
 
     def advance(self, real_ms: int) -> None:
         self.now = self.clock.advance(real_ms, paused=self.stopping or bool(self.store_trouble()))
@@ -241,7 +248,9 @@ class Hub:
         return self.draining and self.idle and not self._playing_here()
 
     def _send_off_idle(self) -> None:
-        playing = self._playing_here()
+        now = self.clock.real_ms
+        self._may_stay_until = {who: end for who, end in self._may_stay_until.items() if end > now}
+        staying = self._playing_here() | self._may_stay_until.keys()
         for session in list(self.sessions.values()):
-            if session.player not in playing and not (session.admin or session.watching):
+            if session.player not in staying and not (session.admin or session.watching):
                 session.refuse(Refusal(ErrorCode.SHUTTING_DOWN, STOPPING))

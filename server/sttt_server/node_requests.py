@@ -87,7 +87,7 @@ def _welcome(session: "Session", hello: m.Hello, entry: login.Login) -> None:
         return
     session.player, session.caller, session.admin = player.id, caller, entry.admin
     session.registered = bool(player.registered)
-    hub.sessions[player.id] = session
+    hub.admit(session)
     log.debug("welcomed", name=player.name, address=session.link.address)
     welcome = m.Welcome(
         version=max(set(hello.versions) & set(codec.VERSIONS)),

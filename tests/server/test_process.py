@@ -115,7 +115,13 @@ def test_a_drain_lets_games_finish(server):
     assert get(server, "/healthz")[0] == 503
     assert x.ask("seek")["code"] == "limit_exceeded"
     x = Wire(server.port).hello(token=x.token)
+    assert Wire(server.port).ask("hello", versions=[1], name="late")["code"] == "shutting_down"
+    assert x.name in server.sttt("admin", "online").stdout
+    onlooker, idler = Wire(server.port).hello(), Wire(server.port).hello()
+    onlooker.ask("watch", game=game)
+    assert idler.expect("error")["code"] == "shutting_down"
     play(x, o, game, [40, 36])
+    assert onlooker.expect("moved")["move"] == 40
     assert "sttt_moves_total 2.0" in get(server, "/metrics")[1]
     x.send("resign", game=game)
     o.expect("game_over")

@@ -40,7 +40,8 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     name = before.name if before else hello.name or _unused_name(tx)
     if (reason := players.ban_reason(tx, name)) is not None:
         raise Refusal(ErrorCode.BANNED, f"{name} is banned{reason and ': '}{reason}")
-    if tx.draining and not admin and not (before and before.playing):
+    only_looks = hello.name is None and before is None
+    if tx.draining and not (admin or only_looks or (before and before.playing)):
         raise Refusal(ErrorCode.SHUTTING_DOWN, "the server is about to stop")
     if before and before.online and arrival.abandoned:
         raise Refusal(ErrorCode.REPLACED, "a closed connection cannot replace an open one")
