@@ -64,6 +64,32 @@ def test_from_a_file_to_the_published_table(host, tmp_path):
     assert len((tmp_path / "out/games.jsonl").read_text().splitlines()) == 2
 
 
+def test_every_name_that_the_server_refuses_is_given_by_its_line(host, server, tmp_path):
+    (tmp_path / "class.csv").write_text("name\nalpha\nBeta\n\ngamma\ndelta\n")
+    host("create other --format arena")
+    guests = [Wire(server.port).hello(name) for name in ("beta", "gamma", "delta")]
+    guests[0].ask("join", tournament="other")
+    server.sttt("admin", "ban", "delta")
+    refusal = host("create cup --format swiss --roster class.csv", code=1)
+    assert [line.strip() for line in refusal.splitlines() if line.startswith("  line")] == [
+        "line 3: Beta is the name of a guest who is in the tournament other",
+        "line 5: gamma is the name of a guest who is connected",
+        "line 6: delta is banned",
+    ]
+    assert not (tmp_path / "cup-tokens.csv").exists()
+
+
+def test_another_servers_tokens_are_kept_and_pointed_out(server, tmp_path):
+    (tmp_path / "class.csv").write_text("name\nalpha\nbeta\n")
+    (tmp_path / "tokens.csv").write_text("name,token\nalpha,old\n")
+    files = "--roster", tmp_path / "class.csv", "--tokens", tmp_path / "tokens.csv"
+    done = server.sttt("tournament", "create", "cup", "--format", "swiss", *files)
+    assert "has older rows for alpha. Only the last" in done.stderr
+    rows = list(csv.reader((tmp_path / "tokens.csv").read_text().splitlines()))
+    assert rows[1] == ["alpha", "old"]
+    assert [name for name, _ in rows] == ["name", "alpha", "alpha", "beta"]
+
+
 def test_a_bracket(host, server):
     host("create cup --format knockout --no-show 0")
     for name in "alpha", "beta", "gamma":

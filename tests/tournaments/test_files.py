@@ -32,11 +32,11 @@ def saved(tmp_path):
     ],
 )
 def test_a_roster_as_spreadsheets_save_it(saved, content):
-    assert read_roster(saved(content)) == ["alpha", "team-7"]
+    assert list(read_roster(saved(content))) == ["alpha", "team-7"]
 
 
 def test_another_column_can_hold_the_names(saved):
-    assert read_roster(saved("name,Log-in\nTeam Seven,team-7\n"), "log-in") == ["team-7"]
+    assert read_roster(saved("name,Log-in\nTeam Seven,team-7\n"), "log-in") == {"team-7": 2}
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,7 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
     if options["roster"] and options["entry"] not in (None, "roster"):
         raise click.UsageError(f"With a roster, entry cannot be {options['entry']}.")
     _drop_what_does_not_apply(options)
-    names = read_roster(options["roster"], options["column"]) if options["roster"] else []
+    names = read_roster(options["roster"], options["column"]) if options["roster"] else {}
     request = m.CreateTournament(
         name,
         options["format"],
@@ -177,7 +177,7 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
         if tokens:
             try:
                 _import(server, name, names, tokens, path)
-            except Refused as error:
+            except (Refused, BadFile) as error:
                 retry = f"sttt tournament import {name} {options['roster']}"
                 raise ClientError(f"{error}\nNobody was entered. To try again: {retry}") from None
     token = " --token TOKEN" if names else ""
@@ -216,8 +216,15 @@ def _tokens_path(name: str, given: Path | None) -> Path:
     return given or Path(f"{name}-tokens.csv")
 
 
-def _import(server: Server, name: str, names: list[str], file: TextIO, path: Path) -> None:
-    issued = ask(server, m.ImportRoster(name, names), m.Tokens).tokens
+def _import(server: Server, name: str, lines: dict[str, int], file: TextIO, path: Path) -> None:
+    try:
+        issued = ask(server, m.ImportRoster(name, list(lines)), m.Tokens).tokens
+    except Refused as error:
+        if error.code != "conflict":
+            raise
+        raise BadFile(_by_line(error.message.split("; "), lines)) from None
+    file.seek(0)
+    earlier = {row.partition(",")[0].lstrip("'").lower() for row in file.readlines()[1:]}
     rows = exports.to_csv((one.name, one.token) for one in issued if one.token)
     try:
         file.write(rows)
@@ -229,8 +236,22 @@ def _import(server: Server, name: str, names: list[str], file: TextIO, path: Pat
     known = [one.name for one in issued if not one.token]
     click.echo(f"Entered {len(issued)}. New tokens to hand out, in {path}: {len(rows.split())}.")
     if known:
-        listed = ", ".join(known[:10]) + (f" and {len(known) - 10} more" if known[10:] else "")
-        click.echo(f"These were known already, and keep their own tokens: {listed}.")
+        click.echo(f"These were known already, and keep their own tokens: {_some(known)}.")
+    if twice := [one.name for one in issued if one.token and one.name.lower() in earlier]:
+        warning = f"Warning: {path} has older rows for {_some(twice)}. Only the last works here."
+        click.echo(warning, err=True)
+
+
+def _by_line(conflicts: list[str], lines: dict[str, int]) -> str:
+    """Each of the server's complaints begins with a name."""
+    places = (lines.get(conflict.partition(" ")[0]) for conflict in conflicts)
+    rows = (f"line {n}: {text}" if n else text for n, text in zip(places, conflicts, strict=True))
+    advice = "Change those names, or free them with `sttt admin` or `sttt tournament withdraw`."
+    return "\n  ".join(["the server cannot give out these names:", *rows]) + f"\n{advice}"
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
 
 
 COMMANDS = [create, import_roster]

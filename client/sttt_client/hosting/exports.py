@@ -12,6 +12,7 @@ import msgspec
 
 from sttt_protocol.messages import Standing, Standings
 
+from ..errors import ClientError
 from .files import BadFile
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -59,4 +60,9 @@ def tokens_file(path: Path) -> Iterator[TextIO]:
             raise BadFile(f"{path} is not a file of tokens: name another with --tokens")
         file.write("" if text.endswith("\n") else "\n" if text else _TOKENS_HEADING)
         file.flush()
-        yield file
+        try:
+            yield file
+        except ClientError:
+            if not text and os.fstat(descriptor).st_size == len(_TOKENS_HEADING):
+                path.unlink()
+            raise

@@ -32,8 +32,8 @@ class _Row(NamedTuple):
         return [_heading(cell) for cell in self.cells]
 
 
-def read_roster(path: Path, column: str | None = None) -> list[str]:
-    """The names, by the `seed` column if there is one and else in the file's order."""
+def read_roster(path: Path, column: str | None = None) -> dict[str, int]:
+    """Each name's line, by the `seed` column if there is one and else in the file's order."""
     text = read_text(path)
     try:
         header, heading, rows = _find_table(text, [_heading(column)] if column else _HEADINGS)
@@ -77,7 +77,7 @@ def _find_table(text: str, headings: list[str] | tuple[str, ...]) -> tuple[_Row,
     )
 
 
-def _names(header: _Row, heading: str, rows: list[_Row]) -> list[str]:
+def _names(header: _Row, heading: str, rows: list[_Row]) -> dict[str, int]:
     for wanted in heading, "seed":
         if header.headings.count(wanted) > 1:
             raise BadFile(f"line {header.line}: two columns are headed {quote(wanted)}")
@@ -103,7 +103,8 @@ def _names(header: _Row, heading: str, rows: list[_Row]) -> list[str]:
         problems[_PROBLEMS_SHOWN:] = [f"and {len(problems) - _PROBLEMS_SHOWN} more"]
     if problems:
         raise BadFile("\n  ".join([f"in the column {quote(heading)}:", *problems]))
-    return [name for _, name in sorted(entrants, key=lambda entrant: entrant[0])]
+    entrants.sort(key=lambda entrant: entrant[0])
+    return {name: lines[name.lower()] for _, name in entrants}
 
 
 def _problem(name: str, seed: str, lines: dict[str, int], *, last: bool) -> str | None:

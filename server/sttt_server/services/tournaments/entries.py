@@ -13,6 +13,8 @@ from ..routes import Caller, command
 from . import boards, ledger, news, rounds, rows
 from .rows import Entrant, EntrantStatus, Tournament
 
+_CONFLICTS_SHOWN = 20
+
 
 @command(m.Join)
 def join(tx: Transaction, caller: Caller, request: m.Join) -> None:
@@ -43,7 +45,7 @@ def _forbidden(message: str) -> Refusal:
 def _check_open_to(tournament: Tournament, player: Player) -> None:
     name = tournament.name
     if tournament.entry == "roster":
-        raise _forbidden(f"{player.name} is not on the roster of {name}: use the host's token")
+        raise _forbidden(f"{player.name} is not on the roster of {name}: ask the host for a token")
     if tournament.entry == "accounts" and not player.registered:
         raise _forbidden(f"{name} is not open to guests: register first")
     if tournament.format == "round-robin" and tournament.status != "open":
@@ -102,20 +104,24 @@ def _admit(
     entered = {one.player_id: one for one in rows.entrants(tx, tournament)}
     held = {player for (player,) in tx.rows(rows.HELD_PLAYERS)}
     holders: dict[str, Player | None] = {}
-    lapsed = []
+    lapsed, conflicts = [], []
     for name in names:
         if name.lower() in holders:
             raise Refusal(ErrorCode.BAD_MESSAGE, f"{name} is in `names` twice")
         if players.ban_reason(tx, name) is not None:
-            raise Refusal(ErrorCode.CONFLICT, f"{name} is banned")
+            conflicts.append(f"{name} is banned")
         player = players.by_name(tx, name)
         if player and not player.registered and player.id not in entered:
             if not (player.online or player.playing or player.id in held):
                 lapsed.append(player.id)
                 player = None
             elif not guests_welcome:
-                raise Refusal(ErrorCode.CONFLICT, f"a guest is using the name {name}")
+                conflicts.append(f"{name} is the name of a guest who {_what_holds(tx, player)}")
         holders[name.lower()] = player
+    if conflicts:
+        more = len(conflicts) - _CONFLICTS_SHOWN
+        shown = conflicts[:_CONFLICTS_SHOWN] + [f"and {more} more"] * (more > 0)
+        raise Refusal(ErrorCode.CONFLICT, "; ".join(shown))
     known = sum(player is not None and player.id in entered for player in holders.values())
     _check_room(tx, tournament, newcomers=len(names) - known)
 
@@ -129,6 +135,13 @@ def _admit(
             who.append((number, tokens[-1].name))
     _enter(tx, tournament, who)
     return m.Tokens(tokens=tokens)
+
+
+def _what_holds(db: Database, guest: Player) -> str:
+    entered = "ended = 0 AND id IN (SELECT tournament FROM entrants WHERE player = ?)"
+    for tournament in rows.tournaments(db, entered, guest.id):
+        return f"is in the tournament {tournament.name}"
+    return "has a live game" if guest.playing else "is connected"
 
 
 @command(m.Withdraw)
