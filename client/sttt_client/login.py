@@ -95,7 +95,8 @@ async def _find_admin_token(server: Server) -> tuple[Server, str]:
     token = _read_token(Path(found.path))
     proof = admin_proof(token, connection.address.port)
     if not token or not hmac.compare_digest(proof.encode(), found.proof.encode()):
-        raise ClientError(f"cannot read this server's admin token: {_HOW_TO_BE_HOST}")
+        why = "cannot read this server's admin token, or a proxy stands between"
+        raise ClientError(f"{why}: {_HOW_TO_BE_HOST}")
     return replace(server, addresses=(connection.address,)), token
 
 

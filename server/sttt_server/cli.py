@@ -1,6 +1,7 @@
 """`sttt serve` and `sttt copy-data`."""
 
 import ipaddress
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -66,6 +67,13 @@ def _check_networks(_: click.Context, __: click.Parameter, values: tuple[str, ..
     return values
 
 
+def _check_origins(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> Any:
+    for value in values:
+        if not re.fullmatch(r"https?://[^/\s]+/?", value.strip(), re.IGNORECASE):
+            raise click.BadParameter(f"{value!r} is not an origin, such as https://games.example")
+    return values
+
+
 class _Serve(click.Command):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -98,7 +106,13 @@ class _Serve(click.Command):
     help="A proxy whose word for a client's address counts. Repeatable.",
 )
 @click.option("--proxy-protocol", is_flag=True, help="Read PROXY headers from trusted proxies.")
-@click.option("--web-origin", metavar="URL", multiple=True, help="Another origin for the page.")
+@click.option(
+    "--web-origin",
+    metavar="URL",
+    multiple=True,
+    callback=_check_origins,
+    help="Another origin for the page.",
+)
 @click.option(
     "--log-level",
     type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
@@ -169,3 +183,5 @@ def copy_data(data: str, database: str, as_json: bool) -> None:
     for table, count in counts.items():
         click.echo(f"{count:>10}  {table}")
     click.echo("Copied, and every row compared.")
+    if (house_token := Path(data).expanduser() / "house.token").exists():
+        click.echo(f"For --house, copy {house_token} into that node's data folder.")

@@ -57,6 +57,7 @@ def test_a_file_as_people_save_it(read, saved):
         ("port = 99999", {}, "port"),
         ("port = ", {}, "line 1"),
         ("trusted_proxy = 'proxy'", {}, "not an IP address"),
+        ("web_origin = 'games.example'", {}, "not an origin"),
     ],
 )
 def test_a_mistake_is_refused_by_name(read, content, env, named):
