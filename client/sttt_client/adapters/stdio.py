@@ -13,7 +13,7 @@ from . import CLOCK_PRESETS
 from .command import command_name, split_command
 from .dialects import Dialect
 from .failures import StartFailure, UnreadableMove
-from .process import BotProcess
+from .process_seat import ProcessSeat
 
 _START_UP_SECONDS = 2
 _GOODBYE_SECONDS = 0.5
@@ -39,15 +39,14 @@ class StdioPlayer(Player):
                 await seat.end_process()
 
 
-class _StdioSeat(Seat):
-    _process: BotProcess  # kept after its end, as evidence
+class _StdioSeat(ProcessSeat):
     _dialect: Dialect
 
     def __init__(self, player: StdioPlayer, tasks: trio.Nursery, seed: int | None) -> None:
+        super().__init__(tasks, player.words, player.name)
         self._player = player
-        self._tasks = tasks
         self._seed = seed
-        self._running = self._playing = self._has_answered = self._faulty = False
+        self._playing = self._has_answered = self._faulty = False
         self._may_be_leaving = False  # it has played a game, and not yet answered in this one
         self._exits_after_a_game = False
         self._lead = 0
@@ -55,14 +54,8 @@ class _StdioSeat(Seat):
         self._answer: int | None = None
         self._line = ""
 
-    async def prepare(self) -> None:
-        if self._running and self._process.exited.is_set():
-            await self.end_process()
-        if not self._running:
-            self._process = await BotProcess.start(
-                self._tasks, self._player.words, self._player.name
-            )
-            self._running, self._faulty, self._lead = True, False, 0
+    def _process_started(self) -> None:
+        self._faulty, self._lead = False, 0
 
     async def game_started(self, start: GameStart) -> None:
         self._dialect = self._player.dialect(start, self._seed)
@@ -139,8 +132,3 @@ class _StdioSeat(Seat):
         if self._running and self._process.input and not self._playing:
             self._process.send(self._dialect.last_words(self._lead))
             await self._process.end(_GOODBYE_SECONDS)
-
-    async def end_process(self, grace_seconds: float = 0) -> None:
-        if self._running:
-            self._running = False
-            await self._process.end(grace_seconds)

@@ -15,7 +15,7 @@ import trio
 
 from ..adapters import adapter_player
 from ..adapters.failures import UnreadableMove
-from ..adapters.process import BotProcess
+from ..adapters.process_seat import ProcessSeat
 from ..adapters.wire import WirePlayer
 from ..players.base import BotFailure, GameEnd, GameStart, Player, Seat, Turn
 from ..players.resolve import ADAPTER_KINDS, resolve_player
@@ -80,24 +80,15 @@ class WorkerPlayer(Player):
                 await seat.end_process()
 
 
-class _WorkerSeat(Seat):
-    _process: BotProcess
-
+class _WorkerSeat(ProcessSeat):
     def __init__(self, player: WorkerPlayer, tasks: trio.Nursery, seed: int | None) -> None:
-        self._player = player
-        self._tasks = tasks
+        super().__init__(tasks, player.words, player.name)
         self._seed = seed
-        self._running = self._thinking = False
+        self._thinking = False
         self._answer = ""
 
-    async def prepare(self) -> None:
-        if self._running and self._process.exited.is_set():
-            await self.end_process()
-        if not self._running:
-            self._process = await BotProcess.start(
-                self._tasks, self._player.words, self._player.name
-            )
-            self._running = True
+    def _process_started(self) -> None:
+        self._thinking = False
 
     async def game_started(self, start: GameStart) -> None:
         self._process.input.clear()
@@ -122,11 +113,6 @@ class _WorkerSeat(Seat):
 
     def failure(self, problem: str) -> BotFailure:
         return self._process.failure(problem, self._answer)
-
-    async def end_process(self) -> None:
-        if self._running:
-            self._running = self._thinking = False
-            await self._process.end()
 
     async def _ask(self, **request: object) -> dict[str, Any]:
         self._thinking, self._answer = True, ""
