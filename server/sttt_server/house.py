@@ -102,8 +102,7 @@ def _provide_account(tx: Transaction, name: str, token: str) -> None:
     if players.where(tx, "token_hash = ?", token_hash):
         return
     if holder := players.by_name(tx, name):
-        entrant = tx.row(f"SELECT 1 WHERE ? IN ({tournaments.HELD_PLAYERS})", holder.id)
-        if holder.registered or holder.online or holder.playing or entrant:
+        if tournaments.holds_name(tx, holder):
             raise Refusal(
                 ErrorCode.NAME_TAKEN,
                 "the name belongs to another player, or to a server with another house.token",

@@ -93,15 +93,11 @@ def _claim(tx: Transaction, name: str) -> None:
     holder = players.by_name(tx, name)
     if holder is None:
         return
-    if holder.registered or holder.online or holder.playing or _in_tournament(tx, holder):
+    if tournaments.holds_name(tx, holder):
         raise Refusal(
             ErrorCode.NAME_TAKEN, f"the name {name} is taken: choose another, or send its token"
         )
     players.forget(tx, holder.id)
-
-
-def _in_tournament(db: Database, player: Player) -> bool:
-    return bool(db.row(f"SELECT 1 WHERE ? IN ({tournaments.HELD_PLAYERS})", player.id))
 
 
 def _resume(tx: Transaction, before: Player, login: Login) -> None:

@@ -7,10 +7,19 @@ from ...store.base import Transaction
 from .. import games
 from ..players import Player
 from . import boards, entries, host, news, rounds, rows, views
-from .rows import HELD_PLAYERS
+from .rows import HELD_PLAYERS, holds_name
 from .worker import work
 
-__all__ = ["HELD_PLAYERS", "host", "player_arrived", "player_banned", "tick", "views", "work"]
+__all__ = [
+    "HELD_PLAYERS",
+    "holds_name",
+    "host",
+    "player_arrived",
+    "player_banned",
+    "tick",
+    "views",
+    "work",
+]
 
 
 def player_arrived(tx: Transaction, player: Player) -> None:
@@ -20,8 +29,7 @@ def player_arrived(tx: Transaction, player: Player) -> None:
 
 def player_banned(tx: Transaction, player: Player) -> None:
     """Called before the player's remaining live games are forfeited."""
-    entered = "ended = 0 AND id IN (SELECT tournament FROM entrants WHERE player = ?)"
-    for tournament in rows.tournaments(tx, entered, player.id):
+    for tournament in rows.entered_by(tx, player):
         entrant = rows.entrant(tx, tournament, player.id)
         if entrant and entrant.status != "disqualified":
             entries.remove(tx, tournament, entrant, "disqualified", "banned")

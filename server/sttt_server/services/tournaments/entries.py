@@ -102,7 +102,6 @@ def _admit(
 ) -> m.Tokens:
     """Checks every name before it writes. A roster does not undo a disqualification."""
     entered = {one.player_id: one for one in rows.entrants(tx, tournament)}
-    held = {player for (player,) in tx.rows(rows.HELD_PLAYERS)}
     holders: dict[str, Player | None] = {}
     lapsed, conflicts = [], []
     for name in names:
@@ -112,7 +111,7 @@ def _admit(
             conflicts.append(f"{name} is banned")
         player = players.by_name(tx, name)
         if player and not player.registered and player.id not in entered:
-            if not (player.online or player.playing or player.id in held):
+            if not rows.holds_name(tx, player):
                 lapsed.append(player.id)
                 player = None
             elif not guests_welcome:
@@ -138,8 +137,7 @@ def _admit(
 
 
 def _what_holds(db: Database, guest: Player) -> str:
-    entered = "ended = 0 AND id IN (SELECT tournament FROM entrants WHERE player = ?)"
-    for tournament in rows.tournaments(db, entered, guest.id):
+    for tournament in rows.entered_by(db, guest):
         return f"is in the tournament {tournament.name}"
     return "has a live game" if guest.playing else "is connected"
 

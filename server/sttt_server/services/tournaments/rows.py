@@ -133,6 +133,17 @@ def entrant(db: Database, tournament: Tournament, player: int) -> Entrant | None
     return next(iter(entrants(db, tournament, "player = ?", player)), None)
 
 
+def entered_by(db: Database, player: Player) -> list[Tournament]:
+    """The player's tournaments that have not ended."""
+    entered = "ended = 0 AND id IN (SELECT tournament FROM entrants WHERE player = ?)"
+    return tournaments(db, entered, player.id)
+
+
+def holds_name(db: Database, player: Player) -> bool:
+    """False for a guest whose name anybody may take."""
+    return bool(player.registered or player.online or player.playing or entered_by(db, player))
+
+
 def count_entrants(db: Database, tournament: Tournament) -> int:
     count: int = db.value("SELECT count(*) FROM entrants WHERE tournament = ?", tournament.id)
     return count
