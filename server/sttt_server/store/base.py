@@ -77,6 +77,10 @@ class Database(ABC):
         PostgreSQL runs them side by side, so that they share their round trips."""
         return [function(item) for item in items]
 
+    def read_ahead(self, *reads: Callable[[], object]) -> None:  # noqa: B027
+        """Reads that a job is about to make one by one. PostgreSQL makes them now, in one round
+        trip, and keeps each answer until the job takes a lock or writes to a table in it."""
+
 
 class Transaction(Database):
     """What a job may do. It never writes through `rows`, `row` or `value`."""
@@ -119,12 +123,11 @@ class Transaction(Database):
     def lock_all(self) -> None:
         """Goes on as a job that named nothing. It may be run again from its start."""
 
-    def read_ahead(self, *reads: Callable[[], object]) -> None:
-        """Reads that the job is about to make one by one. PostgreSQL makes them now, in one round
-        trip, and keeps each answer until the job takes a lock or writes to a table in it."""
+    def try_lock(self, lock: Lock, *reads: Callable[[], object]) -> bool:
+        """As `lock`, but False if another node has it. For work that the holder will do too.
 
-    def try_lock(self, lock: Lock) -> bool:
-        """As `lock`, but False if another node has it. For work that the holder will do too."""
+        `reads` are read ahead under the lock, in the same round trip.
+        """
         return True
 
     def later(self, job: Callable[..., None], *arguments: Hashable) -> None:

@@ -77,7 +77,8 @@ def test_many_games_start_and_end_in_the_round_trips_of_one(nodes, terms):
         return to_start, len(scripts)
 
     one, many = round_trips(1), round_trips(12)
-    assert many[0] <= one[0] + 2 <= 14
+    assert one[0] == (5 if terms == "rooms" else 7)
+    assert many[0] <= one[0] + 2
     assert many[1] == one[1] == 3
 
 

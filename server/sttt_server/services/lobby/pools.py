@@ -10,13 +10,17 @@ from typing import Any, NamedTuple
 
 from ...domain import seeking
 from ...domain.seeking import Seek, Shape
-from ...store.base import Database
+from ...store.base import Database, Row
 from . import bounds
 
 RETRY_MS = 1000  # for a seek that a house bot's share may have kept from an opponent
 # Which house bot a seek for "a bot" gets: one that a newcomer can beat, if it is free.
 _HOUSE_ORDER = ("house-easy", "house-medium", "house-random", "house-strong", "house-master")
 
+_SELECT = (
+    "SELECT seeks.id, player, name, rated, shape, clock, rating, made_at, last_opponent, due_at "
+    "FROM seeks JOIN players ON players.id = player WHERE"
+)
 FEW = 24  # waiting seeks, which are quicker to list than to skip through
 _FIRST_SHAPES = f"SELECT rated, shape FROM seeks WHERE room = '' ORDER BY rated, shape LIMIT {FEW}"
 _EACH_SHAPE = """
@@ -37,13 +41,18 @@ class Search(NamedTuple):
     due_at: int | None = None
 
 
+def _seek(row: Row) -> Seek:
+    return Seek._make((*row[:4], seeking.read_shape(row[4]), *row[5:-1]))
+
+
 def where(db: Database, condition: str, *parameters: object) -> list[Seek]:
-    rows = db.rows(
-        "SELECT seeks.id, player, name, rated, shape, clock, rating, made_at, last_opponent "
-        f"FROM seeks JOIN players ON players.id = player WHERE {condition}",
-        *parameters,
-    )
-    return [Seek._make((*row[:4], seeking.read_shape(row[4]), *row[5:])) for row in rows]
+    return list(map(_seek, db.rows(f"{_SELECT} {condition}", *parameters)))
+
+
+def next_due(db: Database, most: int) -> list[tuple[Seek, int]]:
+    """Each with its time, which may be yet to come: reading the clock first costs a round trip."""
+    rows = db.rows(f"{_SELECT} due_at IS NOT NULL ORDER BY due_at, seeks.id LIMIT ?", most)
+    return [(_seek(row), row[-1]) for row in rows]
 
 
 def search(db: Database, seek: Seek) -> Search:

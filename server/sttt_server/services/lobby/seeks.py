@@ -126,19 +126,20 @@ def _pair_due(tx: Transaction) -> None:
         for _ in range(SEARCHES_AT_A_TIME):
             if not _search_for_due(tx, 1):
                 break
-    elif tx.try_lock(locks.pool("")) and _search_for_due(tx, SEARCHES_AT_A_TIME):
+        return
+    reads = [
+        lambda: pools.next_due(tx, SEARCHES_AT_A_TIME),
+        lambda: pools.shapes_waiting(tx),
+        lambda: bounds.room_for_games(tx),
+    ]
+    if tx.try_lock(locks.pool(""), *reads) and _search_for_due(tx, SEARCHES_AT_A_TIME):
         tx.later(_pair_due)
 
 
 def _search_for_due(tx: Transaction, most: int) -> bool:
     """Searches side by side, for one seek of each player. True if more may be due."""
-    read_due = partial(pools.where, tx, "due_at <= ? ORDER BY due_at, seeks.id LIMIT ?")
-    tx.read_ahead(
-        lambda: read_due(tx.now, most),
-        lambda: pools.shapes_waiting(tx),
-        lambda: bounds.room_for_games(tx),
-    )
-    due, room = read_due(tx.now, most), bounds.room_for_games(tx)
+    due = [seek for seek, due_at in pools.next_due(tx, most) if due_at <= tx.now]
+    room = bounds.room_for_games(tx)
     if not due or not room or tx.draining:
         return False
     searchers = sorted({seek.player: seek for seek in reversed(due)}.values())
@@ -160,10 +161,12 @@ def _meet_if_open(tx: Transaction, pairs: list[Pair]) -> list[Pair]:
         return not (seek.id and tx.overlaps) or bool(pools.where(tx, "seeks.id = ?", seek.id))
 
     seeks = [seek for pair in pairs for seek in pair]
+    rated = [(one, other) for one, other in pairs if one.rated and other.rated]
     tx.lock(*(locks.player(seek.player) for seek in seeks))
     tx.read_ahead(
         *(partial(is_open, seek) for seek in seeks),
         *(partial(players.pair, tx, one.player, other.player) for one, other in pairs),
+        *(partial(ratings.meetings, tx, one.player, other.player) for one, other in rated),
     )
     meeting = [pair for pair in pairs if all(map(is_open, pair))]
     tx.each(lambda pair: _meet(tx, *pair), meeting)

@@ -23,14 +23,20 @@ def current(db: Database, player: int, rules: str) -> Glicko:
     return glicko.after_idling(Glicko(*row[:3]), db.now - row[3]) if row else Glicko()
 
 
+def meetings(db: Database, one: int, other: int) -> int:
+    sql = "SELECT games FROM rated_pairs WHERE low = ? AND high = ?"
+    return db.value(sql, *sorted((one, other))) or 0
+
+
 def count_meeting(tx: Transaction, one: int, other: int) -> bool:
     """Whether these two may have another rated game today. Else one could feed the other points."""
-    [(games,)] = tx.execute(
+    before = meetings(tx, one, other)
+    tx.execute(
         "INSERT INTO rated_pairs VALUES (?, ?, ?, 1) "
-        "ON CONFLICT (low, high) DO UPDATE SET games = rated_pairs.games + 1 RETURNING games",
+        "ON CONFLICT (low, high) DO UPDATE SET games = rated_pairs.games + 1",
         *(min(one, other), max(one, other), tx.now),
     )
-    return bool(games <= tx.limits.rated_games_per_pair)
+    return before < tx.limits.rated_games_per_pair
 
 
 def forget_meetings(tx: Transaction) -> None:

@@ -5,6 +5,7 @@ Nothing counts down. Whether a step is due is read from the rows, so asking twic
 
 import operator
 from collections.abc import Callable
+from functools import partial
 
 from sttt_protocol import Outcome
 
@@ -102,8 +103,9 @@ def _move_on_alone(tx: Transaction, name: str, pairs_free: bool) -> None:
     """Once for all the games that ended in a batch. It follows their commit, so of two nodes that
     end a round's last games at once, one sees both."""
     tx.lock_only()
-    if not pairs_free or tx.try_lock(locks.tournament(name)):
-        for tournament in rows.tournaments(tx, "lower(name) = ?", name.lower()):
+    find = partial(rows.tournaments, tx, "lower(name) = ?", name.lower())
+    if not pairs_free or tx.try_lock(locks.tournament(name), find):
+        for tournament in find():
             move_on(tx, tournament, any_size=True)
 
 

@@ -72,11 +72,14 @@ class JobTransaction(Transaction):
         self._begin()
         return not self._locking.has_all(self._place)
 
-    def try_lock(self, lock: Lock) -> bool:
+    def try_lock(self, lock: Lock, *reads: Callable[[], object]) -> bool:
         self._begin()
         statement = self._locking.try_take(self._place, lock)
         self._reads.clear()
-        return statement is None or self._exchange.read(statement) == [(True,)]
+        if statement:
+            self._exchange.queue.append(statement)
+        self.read_ahead(*reads)
+        return statement is None or self._exchange.answer(statement) == [(True,)]
 
     def later(self, job: Callable[..., None], *arguments: Hashable) -> None:
         if self.overlaps:

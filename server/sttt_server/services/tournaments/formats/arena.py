@@ -1,5 +1,7 @@
 """Whoever is free is paired, until the time is up. Pauses and outages are given back."""
 
+from functools import partial
+
 from ....domain import arena
 from ....domain.scoring import Pairs
 from ....store.base import Database, Transaction
@@ -30,8 +32,10 @@ class Arena(Continuous):
     def pair_free(self, db: Database) -> Pairs:
         if self.tournament.time_is_up(db.now):
             return []
+        others_playing = partial(rows.has_open_pairing, db, self.tournament)
+        db.read_ahead(partial(self.free_entrants, db), others_playing)
         idle = [arena.Idle(*one[:5]) for one in self.free_entrants(db)]
         if len(idle) < 2:
             return []
-        pairs = arena.pair_idle(idle, others_playing=rows.has_open_pairing(db, self.tournament))
+        pairs = arena.pair_idle(idle, others_playing=others_playing())
         return [*pairs[: self.room(db)]]
