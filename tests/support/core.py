@@ -52,7 +52,7 @@ class NoSockets:
     def flush(self, *_):
         pass
 
-    flush_delayed = flush_audience = keep_up = wake = flush
+    flush_delayed = flush_audience = keep_up = pause = wake = flush
 
 
 class Core:
@@ -84,7 +84,7 @@ class Core:
             self.store.join()
         self.pipeline = InlinePipeline(Writer(self.store, self.settings.limits))
         self.store.job_seconds = math.inf  # real time plays no part here
-        network = NoSockets()
+        self.network = network = NoSockets()
         self.unread = network.unread
         self.loop = turn.Core(self.settings, self.pipeline, network, lambda: self.real_ms)
         self.turn, self.submit = self.loop.turn, self.loop.state.commits.submit

@@ -18,6 +18,7 @@ from sttt_protocol import Refusal
 from ..store.base import Batch, Job, MoveEntry, Transaction
 from ..store.notices import Notice
 from ..store.pipeline import Pipeline
+from .answers import AnswerWait
 from .clock import SteadyClock
 from .pace import Pace
 
@@ -49,7 +50,7 @@ class Commits:
         self.node = self.store.node
         self.issued = self.published = 0  # tickets
         self.count = self.total_ms = self.moves = 0  # for the metrics
-        self.pace = Pace()
+        self.pace, self.answer_wait = Pace(), AnswerWait()
         self._filling = Batch()
         self._busy_since: int | None = None
         self._busy_until = 0  # the last ticket of the batch that is being committed
@@ -93,7 +94,9 @@ class Commits:
         if batch.crash:
             raise batch.crash
         self.count += 1
-        self.total_ms += self._clock.real_ms - (self._busy_since or 0)
+        took_ms = self._clock.real_ms - (self._busy_since or 0)
+        self.total_ms += took_ms
+        self.answer_wait.count_commit(took_ms)
         self.moves += len(batch.moves) - len(batch.conflicts)
         self.pace.count(batch.moves, self._clock.real_ms)
         self.pace.count_jobs(batch, self._clock.real_ms)
@@ -129,6 +132,10 @@ class Commits:
     def answer_lookups(self) -> None:
         while callback := self._pipeline.take_callback():
             _guarded(callback)
+
+    @property
+    def queued_moves(self) -> int:
+        return len(self._filling.moves)
 
     @property
     def busy(self) -> bool:

@@ -76,6 +76,7 @@ class LiveGames:
         self._limits, self._clock, self._commits = limits, clock, commits
         self._presence, self._watching = presence, watching
         self.finished = 0  # for the metrics
+        self.turns_sent = 0  # to this node's players, before the latest `start_clocks`
         self.forget_all()
 
     def forget_all(self) -> None:
@@ -206,8 +207,9 @@ class LiveGames:
 
     def start_clocks(self) -> None:
         """Called when the turns have been written out, so that nobody pays for the writing."""
-        now = self._clock.now
+        now, self.turns_sent = self._clock.now, 0
         for game in self._turns_begun:
+            self.turns_sent += game.timed_here[game.referee.position.ply & 1]
             if self._returning or now + game.referee.allowed_ms < game.alarm:
                 self._run_clock(game, now)
             else:

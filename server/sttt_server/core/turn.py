@@ -6,8 +6,9 @@
 4. Hand the next batch to the store.
 5. Serve spectators last, with the clocks stopped.
 
-There is no task or `await` for a move, a game or a connection. A turn never blocks; call it when a
-socket is ready, when the store has finished something, and after `next_turn_ms`.
+There is no task or `await` for a move, a game or a connection. A turn blocks for about 2 ms at
+most (see `answers`). Call it when a socket is ready, when the store has finished something, and
+after `next_turn_ms`.
 """
 
 import itertools
@@ -22,6 +23,7 @@ from ..settings import Settings
 from ..store.base import Batch
 from ..store.notices import Dismiss, GameEnded, Logged, MoveMade, Notice, Snapshot, Tell
 from ..store.pipeline import Pipeline
+from . import answers
 from .clock import TICK_MS
 from .link import Link, Network
 from .requests import Requests
@@ -65,11 +67,22 @@ class Core:
         network.read()
         state.games.check_flags()
         if self.announce() and not state.commits.pace.gathering:
-            # Quick players have answered by now, and one larger commit costs less than two.
-            network.read()
+            self._read_answers()
             network.flush()
         state.commits.start_next()
         self.serve_audience()
+
+    def _read_answers(self) -> None:
+        """Quick players have answered by now, or soon will. The clock is not read meanwhile."""
+        network, commits, real_ms = self._network, self.state.commits, self.state.clock.real_ms
+        turns, queued = self.state.games.turns_sent, commits.queued_moves
+        network.read()
+        if commits.answer_wait.is_worthwhile(turns, queued, real_ms):
+            for _ in range(answers.STEPS):
+                if commits.queued_moves - queued < turns:
+                    network.pause(answers.STEP_SECONDS)
+                    network.read()
+            commits.answer_wait.count_wait(turns, commits.queued_moves - queued, real_ms)
 
     def announce(self) -> bool:
         """Steps 2 and 3. True if a batch was published."""

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -49,6 +50,9 @@ class Poller:
         self._wake_in, self._wake_out = socket.socketpair()
         self._wake_out.setblocking(False)
         self._selector.add(self._wake_in.fileno(), partial(self._wake_in.recv, 4096))
+
+    def pause(self, seconds: float) -> None:
+        time.sleep(seconds)
 
     def wake(self) -> None:
         """Ends a `wait`. Any thread may call this."""
