@@ -1,9 +1,10 @@
+import math
 import sqlite3
 
 import pytest
 
 from sttt_server.store import schema
-from sttt_server.store.base import Batch, Job, StoreError, Unavailable
+from sttt_server.store.base import LOG_ENTRY, Batch, Job, StoreError, Unavailable
 from sttt_server.store.opening import open_store
 from sttt_server.store.sqlite import journal
 from tests.support.games import random_game
@@ -82,6 +83,21 @@ def test_the_journal_is_cleared_out_without_losing_a_live_move(sqlite_core, monk
     assert sqlite_core.rows("SELECT sum(length(entries)) FROM journal")[0][0] < 200 * 14
     sqlite_core.restart()
     assert sqlite_core.player(token=x.token).expect("game_state", game=live)["moves"] == [40, 36, 0]
+
+
+def test_clearing_out_keeps_every_games_moves_and_times(sqlite_core, monkeypatch):
+    monkeypatch.setattr(journal, "_SLACK", -math.inf)
+    x, o = sqlite_core.player(), sqlite_core.player()
+    games = [start_game(x, o) for _ in range(3)]
+    for game, moves in zip(games, ([40, 36, 0], [], [4]), strict=True):
+        for ply, move in enumerate(moves):
+            sqlite_core.wait(300)
+            (x, o)[ply % 2].ask("move", game=game, ply=ply, move=move)
+    assert sqlite_core.rows("SELECT count(*) FROM journal") == [(1,)]
+    logs = sqlite_core.store.journal.logs
+    sqlite_core.restart()
+    assert sqlite_core.store.journal.logs == logs
+    assert list(LOG_ENTRY.iter_unpack(logs[int(games[0])])) == [(40, 300), (36, 300), (0, 300)]
 
 
 @pytest.mark.parametrize("stored", [False, True])

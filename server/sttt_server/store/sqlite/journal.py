@@ -6,6 +6,7 @@ from itertools import starmap
 from ..base import LOG_ENTRY, MOVE_ENTRY, MoveEntry, Row
 
 _SLACK = 50_000  # entries that may pile up before those of finished games are cleared out
+_PLIES = bytes(range(256))
 
 
 class Journal:
@@ -50,9 +51,8 @@ class Journal:
             self._compact()
         else:
             self._length += len(moves)
-            self._write(
-                [move for move in moves if move[0] not in conflicts] if conflicts else moves
-            )
+            stored = [move for move in moves if move[0] not in conflicts] if conflicts else moves
+            self._write(b"".join(starmap(MOVE_ENTRY.pack, stored)))
         return conflicts
 
     def _index(self, moves: Iterable[MoveEntry]) -> set[int]:
@@ -67,16 +67,22 @@ class Journal:
                 conflicts.add(game)
         return conflicts
 
-    def _write(self, moves: Iterable[MoveEntry]) -> None:
-        entries = b"".join(starmap(MOVE_ENTRY.pack, moves))
+    def _write(self, entries: bytes) -> None:
         self._execute("INSERT INTO journal (entries) VALUES (?)", entries)
 
     def _compact(self) -> None:
         self._execute("DELETE FROM journal")
-        self._write(
-            (game, ply, move, spent_ms)
-            for game, log in self.logs.items()
-            for ply, (move, spent_ms) in enumerate(LOG_ENTRY.iter_unpack(log))
-        )
-        live_bytes = sum(map(len, self.logs.values()))
-        self._length = self._compacted_length = live_bytes // LOG_ENTRY.size
+        self._write(entries := _as_entries(self.logs))
+        self._length = self._compacted_length = len(entries) // MOVE_ENTRY.size
+
+
+def _as_entries(logs: dict[int, bytes]) -> bytes:
+    """A column of bytes at a time: every game waits for this, and a loop over moves is slow."""
+    size, tail = MOVE_ENTRY.size, LOG_ENTRY.size
+    counts = {game: len(log) // tail for game, log in logs.items()}
+    entries = bytearray().join(MOVE_ENTRY.pack(game, 0, 0, 0) * n for game, n in counts.items())
+    entries[size - tail - 1 :: size] = b"".join(_PLIES[:n] for n in counts.values())
+    tails = b"".join(logs.values())
+    for byte in range(tail):
+        entries[size - tail + byte :: size] = tails[byte::tail]
+    return bytes(entries)
