@@ -9,6 +9,7 @@ only a few a second are tried.
 SLOW_MS = 3
 SLOW_COMMITS = 4  # in a row
 STEPS, STEP_SECONDS = 8, 0.0002  # the wait ends at the step by which all have answered
+MOST_MS = 2  # in all, since a step also reads whatever else has come
 MOST_CREDIT = 8
 RETRY_MS = 250
 

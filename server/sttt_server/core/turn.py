@@ -73,16 +73,19 @@ class Core:
         self.serve_audience()
 
     def _read_answers(self) -> None:
-        """Quick players have answered by now, or soon will. The clock is not read meanwhile."""
-        network, commits, real_ms = self._network, self.state.commits, self.state.clock.real_ms
+        """Quick players have answered by now, or soon will, and one commit costs less than two."""
+        network, commits, began = self._network, self.state.commits, self.state.clock.real_ms
         turns, queued = self.state.games.turns_sent, commits.queued_moves
         network.read()
-        if commits.answer_wait.is_worthwhile(turns, queued, real_ms):
-            for _ in range(answers.STEPS):
-                if commits.queued_moves - queued < turns:
-                    network.pause(answers.STEP_SECONDS)
-                    network.read()
-            commits.answer_wait.count_wait(turns, commits.queued_moves - queued, real_ms)
+        if not commits.answer_wait.is_worthwhile(turns, queued, began):
+            return
+        for _ in range(answers.STEPS):
+            if commits.queued_moves >= queued + turns or self._real_ms() > began + answers.MOST_MS:
+                break
+            network.pause(answers.STEP_SECONDS)
+            network.read()
+        commits.answer_wait.count_wait(turns, commits.queued_moves - queued, began)
+        self.read_clock()  # only now, so that no answer pays for the wait; and no commit does
 
     def announce(self) -> bool:
         """Steps 2 and 3. True if a batch was published."""

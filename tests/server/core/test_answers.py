@@ -2,7 +2,7 @@
 
 import pytest
 
-from sttt_server.core.answers import MOST_CREDIT, RETRY_MS, SLOW_COMMITS, SLOW_MS, STEPS
+from sttt_server.core.answers import MOST_CREDIT, MOST_MS, RETRY_MS, SLOW_COMMITS, SLOW_MS
 from tests.support.games import random_game
 from tests.support.wire import frame, start_game
 
@@ -67,6 +67,13 @@ def test_waits_for_players_who_think_are_bounded_and_soon_given_up(sqlite_core):
     for _ in range(2 * MOST_CREDIT):
         assert table.play(answer_at=1) == 1
     pauses = [table.play(answer_at=None) for _ in range(MOST_CREDIT + 2)]
-    assert pauses == [STEPS] * MOST_CREDIT + [0, 0]
+    assert pauses == [MOST_MS + 1] * MOST_CREDIT + [0, 0]
     table.commit_ms = RETRY_MS
     assert table.play(answer_at=1) == 1
+
+
+def test_a_wait_does_not_make_the_next_commit_seem_slow(sqlite_core):
+    table = Table(sqlite_core, games=3)
+    assert table.play(answer_at=2) == 2
+    table.commit_ms = SLOW_MS - 1
+    assert table.play(answer_at=2) == 0
