@@ -7,9 +7,11 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
-from sttt_server.services import upkeep
+from sttt_server.services import tournaments, upkeep
+from sttt_server.services.tournaments import rounds
 from sttt_server.services.tournaments.background import find_due
 from sttt_server.store import locks
+from sttt_server.store.postgres.locking import WHOLE_LOCK
 from tests.support.cup import Cup
 from tests.support.games import random_game
 from tests.support.wire import play, start_game
@@ -107,6 +109,21 @@ def test_upkeep_with_nothing_due_reads_the_clock_then_all_else_and_commits(nodes
     core.loop.upkeep.run()
     assert run(core, find_due) == [[]]
     assert len(scripts) == 3
+
+
+def test_a_tick_does_not_lock_all_for_pairings_that_its_own_batch_is_opening(nodes, monkeypatch):
+    core = nodes[0]
+    cup = Cup(core, "arena", 4, games_per_pairing=1)
+    move_on = partial(rounds._move_on_alone, name="cup", pairs_free=True)
+    monkeypatch.setattr(rounds, "_move_on_alone", lambda *_: None)
+    for game in cup.live:
+        cup.end(game)
+    core.settle()
+    assert not cup.live
+    scripts = record_scripts(core)
+    run(core, move_on, tournaments.tick)
+    assert not [script for script in scripts if WHOLE_LOCK.encode() in script]
+    assert len(cup.live) == 2
 
 
 def test_an_idle_node_locks_nothing(nodes):

@@ -27,12 +27,14 @@ def open_all(tx: Transaction, tournament: Tournament, pairs: Pairs) -> None:
     for board, (first, second) in enumerate(pairs, before + 1):
         scored = second is not None or tournament.traits.bye_scores
         slots = rows.write_slots([Slot()] * (tournament.games_per_pairing * scored))
+        # `advance` settles the first ones. Meanwhile a tick in this batch must not see them wait.
+        state = "playing" if len(wanted) < STARTS_AT_ONCE else "waiting"
         if first:
-            wanted.append((tournament.id, tournament.round, board, first, second, slots))
+            wanted.append((tournament.id, tournament.round, board, first, second, slots, state))
     tournament.boards += len(pairs)
     tx.execute_many(
         "INSERT INTO pairings (tournament, round, board, first_seed, second_seed, games, marks, "
-        "state) VALUES (?, ?, ?, ?, ?, ?, '', 'waiting')",
+        "state) VALUES (?, ?, ?, ?, ?, ?, '', ?)",
         wanted,
     )
     condition = "tournament = ? AND round = ? AND board > ? ORDER BY board"
