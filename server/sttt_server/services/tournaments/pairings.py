@@ -12,7 +12,7 @@ from functools import partial
 
 from ...domain.scoring import Mark, Pairs, mark_of
 from ...store import locks
-from ...store.base import Database, Transaction
+from ...store.base import Database, Row, Transaction
 from ...store.notices import GameInfo
 from ..records import games
 from . import formats, openings, rows
@@ -23,7 +23,8 @@ TICK_MS = 250
 
 def open_all(tx: Transaction, tournament: Tournament, pairs: Pairs) -> None:
     """Adds pairings to the current round, and starts the first. Ticks start the rest."""
-    before, wanted = tournament.boards, []
+    before = tournament.boards
+    wanted: list[Row] = []
     for board, (first, second) in enumerate(pairs, before + 1):
         scored = second is not None or tournament.traits.bye_scores
         slots = rows.write_slots([Slot()] * (tournament.games_per_pairing * scored))
