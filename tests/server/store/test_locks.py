@@ -11,7 +11,6 @@ from sttt_server.services import tournaments, upkeep
 from sttt_server.services.tournaments import rounds
 from sttt_server.services.tournaments.background import find_due
 from sttt_server.store import locks
-from sttt_server.store.postgres.locking import WHOLE_LOCK
 from tests.support.cup import Cup
 from tests.support.games import random_game
 from tests.support.wire import play, start_game
@@ -112,6 +111,8 @@ def test_upkeep_with_nothing_due_reads_the_clock_then_all_else_and_commits(nodes
 
 
 def test_a_tick_does_not_lock_all_for_pairings_that_its_own_batch_is_opening(nodes, monkeypatch):
+    from sttt_server.store.postgres.locking import WHOLE_LOCK
+
     core = nodes[0]
     cup = Cup(core, "arena", 4, games_per_pairing=1)
     move_on = partial(rounds._move_on_alone, name="cup", pairs_free=True)
