@@ -136,9 +136,9 @@ def test_everything_adds_up_on_postgres(start_core, postgres):
 def test_it_catches_moves_that_are_announced_but_not_stored(sqlite_core, monkeypatch):
     write = Journal._write
 
-    def lag_behind(journal, moves):
-        write(journal, getattr(journal, "held_back", []))
-        journal.held_back = list(moves)
+    def lag_behind(journal, entries):
+        write(journal, getattr(journal, "held_back", b""))
+        journal.held_back = entries
 
     monkeypatch.setattr(Journal, "_write", lag_behind)
     with pytest.raises(AssertionError, match="an announced move is lost"):
