@@ -29,6 +29,12 @@ def command(default_address, *arguments):
     return [sys.executable, "-c", _MAIN, default_address, *map(str, arguments)]
 
 
+def _take_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    for stop in signal.SIGHUP, signal.SIGINT:  # ignored if the tests run under nohup or with &
+        signal.signal(stop, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, command, size=(80, 24), env=None):
         self.output = b""
@@ -45,7 +51,7 @@ class Terminal:
             stderr=self._slave,
             env=inherited | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | (env or {}),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=_take_terminal,
         )
 
     @property
