@@ -112,7 +112,8 @@ def bomb():
         ("name,essay\n" + "".join(f"a{n},{'e' * 99_000}\n" for n in range(5)), "400 kB"),
         (b"PK\x03\x04", "save it as CSV"),
         (b"\xd0\xcf\x11\xe0", "save it as CSV"),
-        (bomb(), "unpacks to more than 20 MB"),
+        # A zip starts with the time, and parallel workers must agree on a test's id.
+        pytest.param(bomb(), "unpacks to more than 20 MB", id="zip bomb"),
     ],
     ids=lambda value: ascii(value[:20]),
 )
