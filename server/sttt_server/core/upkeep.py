@@ -8,7 +8,7 @@ import structlog
 
 from sttt_protocol import ErrorCode, Refusal
 
-from ..services import submissions, tournaments, upkeep
+from ..services import contest, tournaments, upkeep
 from ..services.accounts import login
 from ..services.games import absence
 from ..services.lobby import challenges, seeks
@@ -39,7 +39,7 @@ class Upkeep:
         else:
             submit(seeks.pair_due)
             submit(tournaments.tick)
-            submit(submissions.tick)
+            submit(contest.tick)
         if state.clock.real_ms - self._swept_at >= login.GUEST_SWEEP_MS:
             self._swept_at = state.clock.real_ms
             submit(upkeep.forget_the_old)

@@ -2,11 +2,11 @@
 
 from . import qr_codes
 from .accounts import display_names, entering, helpers, login, moderation, profiles, renaming
+from .contest import hand_ins, leases, moves, queues, reports, workers
 from .games import absence, actions, history, practice, reviews, voiding
 from .lobby import challenges, overview, seeks
 from .rosters import importing, tables
 from .routes import Command, Query, collect
-from .submissions import hand_ins, leases, moves, queues, reports, workers
 from .tournaments import entries, host, info, setup, views
 
 _MODULES = (

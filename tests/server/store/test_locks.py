@@ -100,7 +100,7 @@ def test_so_do_those_of_a_tournament(start_core, postgres, format):
 
 
 def test_upkeep_with_nothing_due_reads_the_clock_then_all_else_and_commits(nodes, monkeypatch):
-    monkeypatch.setattr("sttt_server.services.submissions.workers.LEASE_MS", 0)
+    monkeypatch.setattr("sttt_server.services.contest.workers.LEASE_MS", 0)
     core = nodes[0]
     core.pipeline.writer.limits = replace(core.settings.limits, return_ms=0)
     core.wait(1)

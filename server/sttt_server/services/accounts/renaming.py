@@ -12,7 +12,7 @@ from sttt_protocol import messages as m
 from sttt_protocol.rules import SIDES
 
 from ...store.base import Database, Transaction
-from .. import submissions, tournaments
+from .. import contest, tournaments
 from ..games import ending
 from ..records import audit, players
 from ..records.players import Player
@@ -151,7 +151,7 @@ def _delete_account(tx: Transaction, player: Player) -> None:
     login.dismiss(tx, player, ErrorCode.KICKED, "the host has erased this player")
     tournaments.player_erased(tx, player._replace(session=None))
     ending.forfeit_all(tx, player.id)
-    submissions.erase(tx, player.id)
+    contest.erase(tx, player.id)
     tx.execute("UPDATE entrants SET version_label = '' WHERE player = ?", player.id)
     for table in _OWN_ROWS:
         tx.execute(f"DELETE FROM {table} WHERE player = ?", player.id)

@@ -1,4 +1,4 @@
-"""What happens to hand-ins when a tournament is set up. The rest is in `services.submissions`."""
+"""What happens to hand-ins when a tournament is set up. The rest is in `services.contest`."""
 
 from sttt_protocol import ErrorCode, Refusal
 

@@ -8,12 +8,12 @@ Name a table before any that refers to it.
 from collections.abc import Callable, Mapping, Sequence
 
 from ..base import Row, StoreError
-from . import format_1, format_2
+from . import format_1, format_2, format_3
 
 Migration = Sequence[str]
 
-SQLITE_MIGRATIONS: list[Migration] = [format_1.SQLITE, format_2.SQLITE]
-POSTGRES_MIGRATIONS: list[Migration] = [format_1.POSTGRES, format_2.POSTGRES]
+SQLITE_MIGRATIONS: list[Migration] = [format_1.SQLITE, format_2.SQLITE, format_3.SQLITE]
+POSTGRES_MIGRATIONS: list[Migration] = [format_1.POSTGRES, format_2.POSTGRES, format_3.POSTGRES]
 
 
 def migrate(

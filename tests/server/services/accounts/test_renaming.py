@@ -1,5 +1,5 @@
+from tests.server.services.contest.support import USAGE, Contest, Worker, done, whole_game
 from tests.server.services.records.test_ratings import rated_game
-from tests.server.services.submissions.support import USAGE, Contest, Worker, done, whole_game
 from tests.support.wire import play, start_game
 
 CUP = {"tournament": "cup"}

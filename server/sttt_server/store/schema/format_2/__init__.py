@@ -25,7 +25,7 @@ POSTGRES = [
 ]
 
 
-def _compare_as_bytes(statements: list[str]) -> str:
+def compare_as_bytes(statements: list[str]) -> str:
     """Has all text compare, sort and change case as in SQLite, whatever the database's locale."""
     tables = re.findall(r"CREATE TABLE (\w+)", " ".join(statements))
     return f"""DO $$ DECLARE change TEXT; BEGIN FOR change IN
@@ -37,4 +37,4 @@ def _compare_as_bytes(statements: list[str]) -> str:
     LOOP EXECUTE change; END LOOP; END $$"""
 
 
-POSTGRES.append(_compare_as_bytes(format_1.POSTGRES + POSTGRES))
+POSTGRES.append(compare_as_bytes(format_1.POSTGRES + POSTGRES))

@@ -1,6 +1,6 @@
 """Format 2: handed-in bots and their workers.
 
-The classes in `services.submissions` say what the columns mean.
+The classes in `services.contest` say what the columns mean.
 """
 
 STATEMENTS: list[str] = [

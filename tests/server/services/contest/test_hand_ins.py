@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tests.server.services.submissions.support import Contest, Worker, done
+from tests.server.services.contest.support import Contest, Worker, done
 from tests.support.core import ADMIN_TOKEN
 
 

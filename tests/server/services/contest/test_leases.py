@@ -1,7 +1,7 @@
 import pytest
 
-from sttt_server.services.submissions import reports
-from tests.server.services.submissions.support import USAGE, Contest, Worker, done, whole_game
+from sttt_server.services.contest import reports
+from tests.server.services.contest.support import USAGE, Contest, Worker, done, whole_game
 
 
 @pytest.fixture

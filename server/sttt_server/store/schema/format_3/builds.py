@@ -1,0 +1,3 @@
+"""Format 3: builds."""
+
+STATEMENTS: list[str] = []

@@ -1,0 +1,3 @@
+"""Format 3: drafts and test games."""
+
+STATEMENTS: list[str] = []

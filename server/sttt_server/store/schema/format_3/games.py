@@ -1,0 +1,3 @@
+"""Format 3: games."""
+
+STATEMENTS: list[str] = []

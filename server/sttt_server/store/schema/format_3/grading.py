@@ -1,0 +1,3 @@
+"""Format 3: what a teacher grades by."""
+
+STATEMENTS: list[str] = []

@@ -1,0 +1,3 @@
+"""Format 3: names, and signing in again."""
+
+STATEMENTS: list[str] = []

@@ -1,0 +1,3 @@
+"""Format 3: people, and the members of teams."""
+
+STATEMENTS: list[str] = []

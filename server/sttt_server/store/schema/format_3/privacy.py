@@ -1,0 +1,3 @@
+"""Format 3: who may see what."""
+
+STATEMENTS: list[str] = []

@@ -1,0 +1,3 @@
+"""Format 3: tournaments."""
+
+STATEMENTS: list[str] = []
