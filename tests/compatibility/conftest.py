@@ -4,21 +4,21 @@ from pathlib import Path
 
 import pytest
 
-PYTHON = Path(__file__).parents[2] / ".venv/release-1/bin/python"
+VENV = Path(__file__).parents[2] / ".venv"
 
 
 class Release:
     """An earlier release's commands."""
 
-    server = (PYTHON, "-I", "-m", "sttt_server")
-
-    def __init__(self, folder):
+    def __init__(self, python, folder):
+        self.python = python
+        self.server = (python, "-I", "-m", "sttt_server")
         self.folder = folder
         self.processes = []
 
     def start(self, *arguments, server=None):
         process = subprocess.Popen(
-            [PYTHON, "-I", "-m", "sttt_client.cli", *map(str, arguments)],
+            [self.python, "-I", "-m", "sttt_client.cli", *map(str, arguments)],
             env=os.environ | ({"STTT_SERVER": server.address} if server else {}),
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
@@ -39,11 +39,30 @@ class Release:
 
 
 @pytest.fixture
-def release_1(tmp_path):
-    if not PYTHON.exists():
-        pytest.skip("release 1 is not installed: run .ci/install-release-1")
-    release = Release(tmp_path)
-    yield release
-    for process in release.processes:
-        process.kill()
-        process.communicate()
+def open_release(tmp_path):
+    """Gives a release by its number, and ends its commands after the test."""
+    releases = []
+
+    def open_(number):
+        python = VENV / f"release-{number}/bin/python"
+        if not python.exists():
+            pytest.skip(f"release {number} is not installed: run .ci/install-releases")
+        releases.append(Release(python, tmp_path))
+        return releases[-1]
+
+    yield open_
+    for release in releases:
+        for process in release.processes:
+            process.kill()
+            process.communicate()
+
+
+@pytest.fixture(params=[1, 2], ids="release-{}".format)
+def release(request, open_release):
+    """Runs a test with each earlier release."""
+    return open_release(request.param)
+
+
+@pytest.fixture
+def release_2(open_release):
+    return open_release(2)

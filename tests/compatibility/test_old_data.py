@@ -1,4 +1,4 @@
-"""What release 1 itself wrote opens in today's release, and goes on."""
+"""What an earlier release itself wrote opens in today's release, and goes on."""
 
 import json
 
@@ -32,9 +32,9 @@ def next_game(first, second):
     return *sides, state["game"]
 
 
-def test_a_running_tournament_and_live_games_play_on(release_1, start_server, database, tmp_path):
+def test_a_running_tournament_and_live_games_play_on(release, start_server, database, tmp_path):
     flags = ["--database", database] if database else []
-    old = ServerProcess(tmp_path / "club", *flags, command=release_1.server).start()
+    old = ServerProcess(tmp_path / "club", *flags, command=release.server).start()
     try:
         host = Wire(old.port).hello(admin_token=old.admin_token)
         players = [Wire(old.port).hello(name) for name in ("alpha", "beta", "gamma", "Ida")]
@@ -72,8 +72,8 @@ def test_a_running_tournament_and_live_games_play_on(release_1, start_server, da
     assert "Traceback" not in new.log
 
 
-def test_a_saved_token_still_works(release_1, server):
-    release_1.run("register", "alpha", server=server)
+def test_a_saved_token_still_works(release, server):
+    release.run("register", "alpha", server=server)
     opponent = Wire(server.port).hello("beta")
     opponent.ask("seek", room="tea", side="x", clock={"move_ms": 1})
     done = server.sttt("bot", "house:random", "--name", "alpha", "--room", "tea", "--games", 1)
@@ -81,9 +81,9 @@ def test_a_saved_token_still_works(release_1, server):
     assert opponent.expect("game_state")["o"] == "alpha"
 
 
-def test_a_match_folder_is_resumed(release_1, tmp_path):
+def test_a_match_folder_is_resumed(release, tmp_path):
     match = ["match", "house:random", "house:easy", "--seed", 1, "--out", tmp_path / "match"]
-    release_1.run(*match, "--games", 2)
+    release.run(*match, "--games", 2)
     played = (tmp_path / "match/games.jsonl").read_text()
     done = sttt("match", "--resume", tmp_path / "match", "--games", 4, "--json")
     assert done.returncode == 0, done.stderr
