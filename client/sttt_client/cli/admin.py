@@ -29,7 +29,7 @@ _reason_option = click.option(
 _state_argument = click.argument(
     "state", type=click.Choice(["open", "close", "closed"], False), metavar="open|close"
 )
-_FOR_GOOD = "This cannot be undone. Go on?"
+_FOR_GOOD = "This cannot be undone."
 
 
 @click.group()
@@ -128,14 +128,16 @@ def reset_token(server: Server, name: str, as_json: bool) -> None:
 
 @admin.command()
 @click.argument("game", type=TEXT)
+@yes_option
 @server_options
-def abort(server: Server, game: str) -> None:
+def abort(server: Server, game: str, yes: bool) -> None:
     """End a live game with no result.
 
     \b
     Example:
       sttt admin abort 42
     """
+    confirm(f"Game {game} will end with no result. {_FOR_GOOD}", yes)
     ask(server, messages.VoidGame(game=game), Ok)
     click.echo(f"Aborted game {game}.")
 
@@ -166,8 +168,8 @@ def void(
     """
     if (game is None) == (player is None):
         raise click.UsageError("give either a game's id or --player NAME")
-    if player:
-        confirm(f"Every rated game of {player} will be void. {_FOR_GOOD}", yes, scripts_too=True)
+    what = f"Every rated game of {player}" if player else f"Game {game}"
+    confirm(f"{what} will be void. {_FOR_GOOD}", yes)
     done = run(void_results, server, messages.VoidResults(game=game, player=player, reason=reason))
     if as_json:
         print_json({"games": done.games, "unrated": done.unrated})
@@ -238,7 +240,7 @@ def erase_player(server: Server, name: str, yes: bool) -> None:
       sttt admin erase alpha
     """
     what = f"The account, name, address, ratings and files of {name} will be deleted."
-    confirm(f"{what} {_FOR_GOOD}", yes, scripts_too=True)
+    confirm(f"{what} {_FOR_GOOD}", yes)
     alias = run(erase, server, name)
     click.echo(f"Erased {name}. Games and tables now say {printable(alias)}.")
 

@@ -56,10 +56,14 @@ def ask(server: Server, message: Request, reply_type: type[Reply]) -> Reply:
     return run(ask_once)
 
 
-def confirm(question: str, yes: bool, *, scripts_too: bool = False) -> None:
-    """Only a person at a terminal is asked; with `scripts_too`, a script needs --yes as well."""
-    if not yes and (scripts_too or sys.stdin.isatty()):
-        click.confirm(question, abort=True, err=True)
+def confirm(consequence: str, yes: bool) -> None:
+    """Every command that destroys something calls this first, and takes `yes_option`.
+    `consequence` is a sentence that says what will be lost."""
+    if yes:
+        return
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise ClientError(f"{consequence} There is no terminal to ask at: add --yes to go on.")
+    click.confirm(f"{consequence} Go on?", abort=True, err=True)
 
 
 def for_people(server: Server, value: T) -> T:

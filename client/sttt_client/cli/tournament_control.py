@@ -77,8 +77,9 @@ def stop(server: Server, name: str) -> None:
 @click.command()
 @_name
 @_note
+@yes_option
 @server_options
-def cancel(server: Server, name: str, note: str | None) -> None:
+def cancel(server: Server, name: str, note: str | None, yes: bool) -> None:
     """End it for good. Live games are void; finished ones are kept.
 
     Its name can then be used again.
@@ -87,6 +88,7 @@ def cancel(server: Server, name: str, note: str | None) -> None:
     Example:
       sttt tournament cancel cup --note "wrong clock"
     """
+    confirm(f"{name} will end for good, and its live games will be void.", yes)
     ask(server, m.CancelTournament(name, note), m.Ok)
     click.echo(f"Cancelled {name}.")
 
@@ -132,8 +134,7 @@ def withdraw(server: Server, name: str, player: str, note: str | None, yes: bool
     costs = [f"{entry.forfeits} of its games against {entry.opponent}"] * bool(entry.forfeits)
     costs += ["its place in the bracket"] * entry.withdrawal_is_final
     if costs:
-        click.echo(f"{player} forfeits {' and '.join(costs)}.", err=True)
-        confirm("Withdraw it?", yes)
+        confirm(f"{player} forfeits {' and '.join(costs)}.", yes)
     ask(server, m.WithdrawEntrant(name, player, note), m.Ok)
     click.echo(f"Withdrew {player}. To let it back: sttt tournament add {name} {player}")
 

@@ -193,7 +193,7 @@ def delete(server: Server, name: str, yes: bool) -> None:
     Example:
       sttt tournament delete cup
     """
-    confirm(f"Delete {name}, with its entries and hand-ins?", yes)
+    confirm(f"{name} will be deleted for good, with its entries and hand-ins.", yes)
     ask(server, m.DeleteTournament(name), m.Ok)
     click.echo(f"Deleted {name}.")
 

@@ -1,6 +1,8 @@
 import json
 import subprocess
 
+import pytest
+
 from tests.server.services.records.test_ratings import rated_game
 from tests.support.server import STTT, sttt, wait_until
 from tests.support.wire import Wire
@@ -15,18 +17,32 @@ def test_moderation_from_the_command_line(server):
         player.ask("register")
     games = [rated_game(cheat, victim)["game"] for _ in range(3)]
     assert "victim, zebediah" in admin("addresses").stdout
-    assert "given back: 1." in admin("void", games[0]).stdout
+    assert "given back: 1." in admin("void", games[0], "--yes").stdout
     voided = admin("void", "--player", "zebediah", "--yes", "--json")
     assert json.loads(voided.stdout)["games"] == games[:0:-1]
     assert admin("guests", "close").returncode == 0
     assert Wire(server.port).hello().ask("seek")["code"] == "forbidden"
 
-    assert admin("erase", "zebediah").returncode == 1  # nobody said yes
-    assert cheat.ask("ping")["type"] == "pong"
-    assert "erased-" in admin("erase", "zebediah", input="y\n").stdout
+    assert "erased-" in admin("erase", "zebediah", "--yes").stdout
     assert not any(b"zebediah" in path.read_bytes() for path in server.data.glob("sttt.db*"))
     again = admin("erase", "zebediah", "--yes")
     assert again.returncode == 1 and "no player named zebediah" in again.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "admin abort 1",
+        "admin void 1",
+        "admin void --player alpha",
+        "admin erase alpha",
+        "tournament delete cup",
+        "tournament cancel cup",
+    ],
+)
+def test_what_destroys_needs_yes_when_there_is_nobody_to_ask(line):
+    refused = sttt(*line.split(), "--server", "127.0.0.1:1", input="y\n")
+    assert refused.returncode == 1 and "add --yes" in refused.stderr
 
 
 def test_a_bot_that_is_renamed_in_mid_game_plays_on(server):

@@ -164,7 +164,7 @@ def test_what_is_not_a_game(tmp_path, text, complaint):
 def test_the_hosts_controls(run, server, wire, three_games, tmp_path, monkeypatch):
     alpha, beta = three_games
     assert [v["name"] for v in run("admin", "online", "--json")["connections"]] == ["alpha", "beta"]
-    run("admin", "abort", game := start_game(alpha, beta))
+    run("admin", "abort", "--yes", game := start_game(alpha, beta))
     alpha.expect("game_over", game=game, result="void")
     run("admin", "kick", "alpha", "--reason", "tea time")
     assert "tea time" in alpha.expect("error", code="kicked")["message"]

@@ -114,9 +114,10 @@ def test_a_bracket(host, server):
 def test_steering(host, server, start_bots):
     host("create cup --format arena --duration 1h")
     start_bots(server, 3)
-    for line in "start cup", "pause cup", "resume cup", "withdraw cup bot0", "disqualify cup bot1":
+    for line in "start cup", "pause cup", "resume cup", "withdraw cup bot0 --yes":
         host(line)
-    host("cancel cup")
+    host("disqualify cup bot1")
+    host("cancel cup --yes")
     assert "cancelled" in host("watch cup")
     actions = [entry["action"] for entry in json.loads(host("log cup --json"))["entries"]]
     assert actions == ["create", "start", "pause", "resume", "withdraw", "disqualify", "cancel"]
@@ -183,7 +184,7 @@ def test_openings_are_cleared_by_the_name_of_either_flag(host):
 
 
 def test_a_wrong_clock_does_not_cost_the_name(host):
-    for undo in "delete cup", "cancel cup":
+    for undo in "delete cup --yes", "cancel cup --yes":
         host("create cup --format swiss")
         host("add cup alpha")
         host(undo)
@@ -244,4 +245,4 @@ def test_withdrawing_in_mid_game_says_what_it_costs(host, server):
         player.ask("join", tournament="cup")
     host("start cup")
     warning = server.sttt("tournament", "withdraw", "cup", "beta").stderr
-    assert warning == "beta forfeits 2 of its games against alpha and its place in the bracket.\n"
+    assert "beta forfeits 2 of its games against alpha and its place in the bracket." in warning

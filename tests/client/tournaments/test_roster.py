@@ -63,4 +63,4 @@ def test_a_helper_runs_one_tournament(host):
     desk = {"STTT_ADMIN_TOKEN": host("helper", "cup", "front desk").split()[-1]}
     host("add", "cup", "alpha", env=desk)
     assert "helper front desk" in host("log", "cup")
-    assert "not a helper" in host("cancel", "cup", env=desk, code=1)
+    assert "not a helper" in host("cancel", "cup", "--yes", env=desk, code=1)
