@@ -8,6 +8,7 @@ from typing import TypeVar
 from .admin import *  # noqa: F403
 from .base import Event as Event
 from .base import HostRequest as HostRequest
+from .base import PrivateRequest as PrivateRequest
 from .base import Request as Request
 from .history import *  # noqa: F403
 from .hosting import *  # noqa: F403

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from .base import Event, GameId, HostRequest, Name, Note, Request
+from .base import Event, GameId, HostRequest, Name, Note, PrivateRequest, Request
 
 
 class FindAdminToken(Request):
@@ -145,7 +145,7 @@ class Backup(HostRequest):
     replace: bool | None = None  # an earlier backup at that path, and never any other file
 
 
-class Drain(HostRequest):
+class Drain(PrivateRequest):
     """This node starts no more games, and stops when those of its players are over."""
 
 

@@ -44,6 +44,14 @@ class HostRequest(Request):
     """A request that needs the admin token in `hello`."""
 
 
+class PrivateRequest(HostRequest):
+    """A host's request that is closed to a paired device, whose traffic others may be reading.
+
+    It is for whatever carries sources, private columns, backups or a token with special rights,
+    and for what destroys data.
+    """
+
+
 class Event(Struct, tag_field="type", tag=_wire_name, kw_only=True, omit_defaults=True):
     """A message from the server. `re` is the `id` of the request that it answers."""
 
