@@ -7,7 +7,7 @@ import trio
 from sttt_client.tasks import background_tasks
 from sttt_protocol import Clock, TimeLeft
 from sttt_protocol.codec import MAX_CLIENT_FRAME, FrameReader, encode, unpack
-from sttt_protocol.messages import GameState, Limits, Pong, Welcome, YourTurn
+from sttt_protocol.messages import Error, GameState, Limits, Pong, Welcome, YourTurn
 
 TIME_LEFT = TimeLeft(60_000, 60_000)
 
@@ -29,15 +29,18 @@ class Peer:
         await self.stream.send_all(b"".join(map(encode, messages)))
 
     async def hear(self):
-        """The next message but a heartbeat, which is answered. None at the end."""
+        """The next message but a heartbeat or an entrant's poll. None at the end."""
         while (body := self._frames.next_frame()) is None:
             if not (data := await self.stream.receive_some()):
                 return None
             self._frames.feed(data)
         message = unpack(body)
-        if message.get("id") != "alive":
+        if message.get("id") == "alive":
+            await self.say(Pong(re="alive"))
+        elif message["type"] == "get_entry_status":
+            await self.say(Error(code="not_found", message="", fatal=False, re=message["id"]))
+        else:
             return message
-        await self.say(Pong(re="alive"))
         return await self.hear()
 
     async def welcome(self):

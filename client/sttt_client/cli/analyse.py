@@ -21,7 +21,6 @@ from .game_options import GAME_HELP, GameChoice, game_options
 )
 @click.option(
     "--nodes",
-    "--playouts",
     type=click.IntRange(1, MOST_NODES),
     default=NODES,
     show_default=True,

@@ -58,7 +58,7 @@ class BotGame:
                     session.send(Move(game, ply, await legal_move(seat, self._turn)))
             except BotFailure as failure:
                 failed = True
-                session.send(Resign(game, crashed="disputes" in session.welcome.features or None))
+                session.send(Resign(game, crashed=True))
                 on_failure(self, failure, True)
                 await trio.sleep_forever()
         record = self.view.record

@@ -45,7 +45,7 @@ class Entrant:
     A `tournament_over` can be lost with a connection, and another `join` brings it again. That is
     sent only after the end, because any earlier it could undo a withdrawal.
 
-    `status` says what is awaited, on a server that tells, as of `status_at` on trio's clock.
+    `status` says what is awaited, as of `status_at` on trio's clock.
     """
 
     def __init__(self, tournament: str, entry: Entry, session: Session) -> None:
@@ -62,10 +62,10 @@ class Entrant:
     def ask(self) -> None:
         """Sends what this connection still needs to, if anything."""
         now, session = trio.current_time(), self._session
-        if self._server_tells and now >= self._poll_after:
+        if now >= self._poll_after:
             self._poll_after = now + self._entry.poll_seconds
             session.send(GetEntryStatus(self._tournament, session.welcome.name, id=_STATUS))
-        if not self._asked and now >= self._ask_after and (self._checked or not self._server_tells):
+        if not self._asked and now >= self._ask_after and self._checked:
             self._asked = True
             session.send(GetTournaments(id=_HAS_IT_ENDED) if self._joined else self._join(JOIN))
 
@@ -97,10 +97,6 @@ class Entrant:
     def ends_with(self, news: TournamentOver) -> bool:
         return not self.over and self._is_mine(news.tournament)
 
-    @property
-    def _server_tells(self) -> bool:
-        return "stages" in self._session.welcome.features
-
     def _check(self, status: EntryStatus) -> None:
         if self._entry.check and status.info.status in ("open", "running", "paused"):
             try:
@@ -112,8 +108,7 @@ class Entrant:
         self._checked = True
 
     def _join(self, request_id: str) -> Request:
-        version = self._entry.version if self._server_tells else None
-        return Join(self._tournament, self._entry.max_games, version, id=request_id)
+        return Join(self._tournament, self._entry.max_games, self._entry.version, id=request_id)
 
     def _is_mine(self, name: str) -> bool:
         return name.lower() == self._tournament.lower()

@@ -9,7 +9,7 @@ import trio
 
 from sttt_protocol.messages import FilePart, Limits, Request
 
-from ..errors import ClientError, ConnectionLost, Refused, Unreachable, is_passing
+from ..errors import ConnectionLost, Refused, Unreachable, is_passing
 from ..sdk.address import Server
 from ..sdk.connection import Connection, Reply
 from ..sdk.login import look
@@ -57,7 +57,6 @@ class Link:
             try:
                 async with look(self.server) as connection:
                     if not attempt:
-                        _check_features(connection)
                         self.limits = connection.welcome.limits
                         task_status.started()
                     elif lost_at:
@@ -81,11 +80,6 @@ class Link:
                 if away > patience_seconds:
                     raise
                 await trio.sleep(min(_PAUSE_SECONDS + away / 4, _LONGEST_PAUSE_SECONDS))
-
-
-def _check_features(connection: Connection) -> None:
-    if "hand_ins" not in connection.welcome.features:
-        raise ClientError(f"the server at {connection.address} is too old to take hand-ins")
 
 
 @asynccontextmanager

@@ -22,6 +22,7 @@ _PATIENCE_MS = 5000
 
 async def build_and_check(lease: Lease, order: m.BuildOrder, cache: BuildCache) -> None:
     report = m.ReportBuild(lease=lease.key, outcome="failed", words="")
+    report.limits = cache.builder.settings.limits
     try:
         built = await cache.get(lease, order.bot)
     except MissingTool as error:

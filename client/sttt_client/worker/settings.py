@@ -7,25 +7,17 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from sttt_protocol.messages import SandboxLimits
+
 from ..files import BadFile, home, read_toml
 
 _BUILT_IN = Path(__file__).with_name("languages.toml")
-_Megabytes = Annotated[int, Meta(ge=1, le=1_000_000)]
-_Seconds = Annotated[int, Meta(ge=1, le=3600)]
 _Extension = Annotated[str, Meta(pattern=r"^\.[^./]+$")]
 _LanguageName = Annotated[str, Meta(pattern="^[a-z0-9_+#-]{1,32}$")]
 
 
-class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    memory_mb: Annotated[int, Meta(ge=32, le=1_000_000)] = 512
-    processes: Annotated[int, Meta(ge=4, le=4096)] = 64  # threads count too
-    disk_mb: _Megabytes = 64
-    output_mb: _Megabytes = 16
-    start_seconds: _Seconds = 10
-    unpacked_mb: _Megabytes = 100
-    build_seconds: _Seconds = 60
-    build_memory_mb: Annotated[int, Meta(ge=32, le=1_000_000)] = 1024
-    build_disk_mb: _Megabytes = 256
+class Limits(SandboxLimits, frozen=True, forbid_unknown_fields=True):
+    """A misspelt name in the host's file is an error."""
 
 
 class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -28,8 +28,8 @@ class Game(Event):
     """A finished game, or a live one so far."""
 
     record: GameRecord
-    x_id: int = 0
-    o_id: int = 0
+    x_id: int
+    o_id: int
     incidents: list[Incident] = []  # noqa: RUF012
     rematch: str | None = None
 
@@ -105,6 +105,6 @@ class Player(Event):
     history: list[RatingPoint]
     head_to_head: list[HeadToHead]
     live_games: list[str]
-    player_id: int = 0
+    player_id: int
     tournaments: list[str] = []  # noqa: RUF012
     expired: bool = False

@@ -20,7 +20,24 @@ LanguageName = Annotated[str, Meta(pattern="^[a-z0-9_+#-]{1,32}(?![^a]|a)")]
 WorkerKey = Annotated[str, Meta(pattern="^[0-9a-f]{32}(?![^a]|a)")]
 Words = Annotated[str, Meta(max_length=MOST_WORDS)]
 Spent = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Megabytes = Annotated[int, Meta(ge=1, le=1_000_000)]
+Memory = Annotated[int, Meta(ge=32, le=1_000_000)]
+Seconds = Annotated[int, Meta(ge=1, le=3600)]
 Fault = Literal["timeout", "illegal_move", "crash", "limit", "resign"]
+
+
+class SandboxLimits(Struct, frozen=True, kw_only=True):
+    """What a worker allows a bot and its build. The defaults here are the worker's."""
+
+    memory_mb: Memory = 512
+    processes: Annotated[int, Meta(ge=4, le=4096)] = 64  # threads count too
+    disk_mb: Megabytes = 64
+    output_mb: Megabytes = 16
+    start_seconds: Seconds = 10
+    unpacked_mb: Megabytes = 100
+    build_seconds: Seconds = 60
+    build_memory_mb: Memory = 1024
+    build_disk_mb: Megabytes = 256
 
 
 class TakeWork(Request):
@@ -103,6 +120,8 @@ class ReportBuild(Request):
     words: Words
     language: LanguageName | None = None
     speaks: Speaks | None = None
+    tools: Note | None = None
+    limits: SandboxLimits | None = None
 
 
 class BotUsage(Struct, kw_only=True):

@@ -19,7 +19,7 @@ SEESAW = parse_game("""
     e5 f6 h8 d6 a7 a3 a9 a8 a4 a1 a2 a6 c7 i3 i9 g7 c2 i5 i4 h1 f1 i1 i2 h4
     e1 f2 g5 c6 g8 b6 f7 g1 b2 e6 e7 e3 e9 f9 h9 e8 d7 c8
 """).moves
-QUICKLY = ("--playouts", 10_000)
+QUICKLY = ("--nodes", 10_000)
 
 
 @pytest.fixture

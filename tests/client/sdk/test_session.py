@@ -67,7 +67,7 @@ async def test_a_result_comes_once_even_if_repeated_or_missed():
         await peer.catch_up(WON)
         asked = await peer.hear()
         record = GameRecord(game=asked["game"], result="o", reason="timeout")
-        await peer.say(m.Game(record, re=asked["id"]))
+        await peer.say(m.Game(record, x_id=1, o_id=2, re=asked["id"]))
         await peer.hear()
 
     async with scripted_server(first, second) as address, open_session(address) as session:

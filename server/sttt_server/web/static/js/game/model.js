@@ -79,7 +79,7 @@ class Game extends EventTarget {
       record,
       incidents,
       rematch,
-      playerIds: x_id && { x: x_id, o: o_id },
+      playerIds: { x: x_id, o: o_id },
     });
   }
 
