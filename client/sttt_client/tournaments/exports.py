@@ -18,6 +18,7 @@ from sttt_protocol.messages import (
     TournamentLogEntry,
     Version,
 )
+from sttt_protocol.spreadsheets import for_excel, to_csv
 
 from ..errors import ClientError, Refused
 from ..files import explained, replacing
@@ -27,7 +28,6 @@ from ..sdk.history import export_games
 from ..sdk.login import admin_token, as_host
 from ..submissions.sources import save_sources
 from .fetch import corrections, private_results, results
-from .spreadsheets import for_excel, to_csv
 
 PRIVATE_RESULTS = "private-results.csv"
 

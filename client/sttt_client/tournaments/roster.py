@@ -12,13 +12,13 @@ import click
 from sttt_protocol import messages as m
 from sttt_protocol.messages.base import is_name
 from sttt_protocol.messages.hosting import MAX_ROSTER_BYTES, Guests
+from sttt_protocol.spreadsheets import for_excel, to_csv
 
 from ..errors import ClientError, Refused
 from ..files import BadFile, explained, read_bytes, read_text, replacing
 from ..sdk.address import Server
 from ..sdk.login import as_host
 from ..text import printable
-from .spreadsheets import for_excel, to_csv
 
 _MAX_TOKENS_BYTES = 50 * 1024 * 1024
 Table = list[list[str]]

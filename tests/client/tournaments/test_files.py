@@ -5,8 +5,8 @@ import pytest
 
 from sttt_client.files import BadFile
 from sttt_client.tournaments.settings import parse_start, read_settings
-from sttt_client.tournaments.spreadsheets import to_csv
 from sttt_protocol import NotationError
+from sttt_protocol.spreadsheets import to_csv
 
 
 @pytest.fixture
