@@ -9,5 +9,6 @@ export default [
   // The page runs on older phones.
   { files: [PAGE], languageOptions: { ecmaVersion: 2022 } },
   { files: [PAGE, "tests/server/web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["**/starters/*.js"], languageOptions: { sourceType: "commonjs" } },
   { ignores: [PAGE], languageOptions: { globals: globals.node } },
 ];

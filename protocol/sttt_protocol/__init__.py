@@ -1,4 +1,4 @@
-"""The rules, clocks and messages that server and client share. Nothing here does I/O.
+"""What server and client share: the rules, clocks and messages, which do no I/O, and the guide.
 
 The names below are public. The modules' other contents may change between releases.
 """
