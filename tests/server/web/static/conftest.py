@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.server.web.static.old_browsers import REMOVE_NEWER
 from tests.server.web.static.relay import Relay
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
@@ -34,6 +35,7 @@ def visit(browser):
     def open_page(server, path="/", *, beside=None, ignore=None, agent=None, **options):
         if not beside:
             contexts.append(browser.new_context(reduced_motion="reduce", **options))
+            contexts[-1].add_init_script(REMOVE_NEWER)
         page = (beside.context if beside else contexts[-1]).new_page()
         page.set_default_timeout(60_000)
         if agent:

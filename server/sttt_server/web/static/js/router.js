@@ -54,6 +54,11 @@ export function setTitle(title) {
   document.title = title ? `${title} · Super Tic Tac Toe` : "Super Tic Tac Toe";
 }
 
+/** For a view that changes the frame around it: the styles look at `data-layout` on the body. */
+export function setLayout(name) {
+  document.body.dataset.layout = name;
+}
+
 export function go(path, { replace = false } = {}) {
   history.replaceState({ scrollY }, "");
   history[replace ? "replaceState" : "pushState"](null, "", path);
@@ -69,6 +74,7 @@ function show() {
   const [pattern, view] = routes.find(([pattern]) => pattern.test(path));
   const names = path.match(pattern).slice(1).map(fromSegment);
   setTitle(null);
+  setLayout("page");
   document.getElementById("view").replaceChildren(view(current.signal, ...names));
   router.dispatchEvent(new Event("change"));
 }

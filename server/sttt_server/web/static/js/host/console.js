@@ -1,9 +1,9 @@
 // The frame of the host's console: signing in, and the bar above each of its views.
 
 import { fill, h } from "../dom.js";
-import { listen } from "../lifetime.js";
+import { listen, onEnd } from "../lifetime.js";
 import { attempt, button, form, sentence } from "../parts/widgets.js";
-import { go, isHere, paths, setTitle, takeToken } from "../router.js";
+import { go, isHere, paths, setLayout, setTitle, takeToken } from "../router.js";
 import { cardsView } from "./cards.js";
 import { host } from "./connection.js";
 import { ask, showConsoleLink } from "./dialogs.js";
@@ -30,11 +30,13 @@ export function consoleView(signal, view, name) {
     if (helps && name?.toLowerCase() !== helps.toLowerCase())
       return queueMicrotask(() => go(paths.hostEvent(helps), { replace: true }));
     if (host.welcome)
-      body.replaceChildren(VIEWS[view](AbortSignal.any([signal, life.signal]), name));
+      body.replaceChildren(VIEWS[view](life.signal, name));
     else body.replaceChildren(host.token ? h("p.empty", "Connecting…") : signInCard());
   }
 
   setTitle("Host's console");
+  setLayout(view === "cards" ? "cards" : "console");
+  onEnd(signal, () => life?.abort());
   const token = takeToken();
   if (token) host.signIn(token);
   else host.resume();

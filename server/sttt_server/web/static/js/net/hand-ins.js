@@ -61,12 +61,9 @@ export async function handIn(team, files, speaks, onProgress) {
   if (size > most)
     throw refusal(`that is too large: the limit is ${+(most / 2 ** 20).toFixed(2)} MB`);
   let [[, blob]] = files;
-  let file_name = blob.name
-    .replaceAll(/[\p{Cc}\\]/gu, "_")
-    .slice(-100)
-    .toWellFormed();
+  let file_name = blob.name.slice(-100).replaceAll(/[\p{Cc}\p{Cs}\\]/gu, "_");
   if (files.length > 1) {
-    const sorted = files.toSorted(([a], [b]) => (a < b ? -1 : 1));
+    const sorted = [...files].sort(([a], [b]) => (a < b ? -1 : 1));
     blob = zip(await Promise.all(sorted.map(async ([path, file]) => [path, await bytesOf(file)])));
     file_name = "bot.zip";
   }

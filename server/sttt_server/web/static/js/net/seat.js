@@ -71,7 +71,10 @@ class Seat extends EventTarget {
     if (credentials.token && this.holds(credentials)) return;
     const before = this.taken && { credentials: this.#credentials, seeking: this.seeking };
     this.#close();
-    this.#greeting = Promise.withResolvers();
+    const greeting = (this.#greeting = {});
+    greeting.promise = new Promise((resolve, reject) =>
+      Object.assign(greeting, { resolve, reject }),
+    );
     this.#open(credentials);
     try {
       await this.#greeting.promise;

@@ -33,7 +33,8 @@ export class TournamentFeed {
 
   /** Newest first. An arena or a league has no rounds, and too many pairings to list. */
   async latestPairings() {
-    return (await this.#list("get_pairings", "pairings", { latest: LATEST_PAIRINGS })).toReversed();
+    const pairings = await this.#list("get_pairings", "pairings", { latest: LATEST_PAIRINGS });
+    return [...pairings].reverse();
   }
 
   bracket() {

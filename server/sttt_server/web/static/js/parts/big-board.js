@@ -129,6 +129,9 @@ export class BigBoard {
     this.#board.smalls.forEach((small, board) =>
       small.classList.toggle("next", after?.playable.includes(board) ?? false),
     );
+    this.#board.cells.forEach((cell, index) =>
+      cell.classList.toggle("previewed", Boolean(after) && index === move),
+    );
     if (!after) return this.#ghost.remove();
     this.#ghost.replaceChildren(mark(after.cells[move]));
     this.#board.cells[move].append(this.#ghost);

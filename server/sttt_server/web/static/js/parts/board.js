@@ -1,7 +1,7 @@
 // Draws a position, at any size.
 
 import { fill, h, svg } from "../dom.js";
-import { NINE } from "../game/rules.js";
+import { NINE, boardOf } from "../game/rules.js";
 import { mark } from "./icons.js";
 
 export class Board {
@@ -25,6 +25,7 @@ export class Board {
       setMark(this.claims[board], boards[board]);
       small.dataset.result = boards[board] ?? "";
       small.classList.toggle("playable", !over && playable.includes(board));
+      small.classList.toggle("latest", last !== null && boardOf(last) === board);
       small.classList.toggle("winning", won?.boards.includes(board) ?? false);
     });
     this.cells.forEach((cell, move) => {

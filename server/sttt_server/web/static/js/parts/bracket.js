@@ -3,6 +3,7 @@
 
 import { h } from "../dom.js";
 import { pointsText } from "../format.js";
+import { groupBy } from "../lists.js";
 import { empty, playerLink } from "./widgets.js";
 
 const ROWS = [["winners", "final"], ["losers"], ["third"]];
@@ -28,7 +29,7 @@ export function bracket(matches, linkOf = () => null) {
 const placeKey = ({ round, board }) => `${round} ${board}`;
 
 function stages(matches, draw) {
-  const columns = [...Map.groupBy(matches, ({ round }) => round).values()];
+  const columns = [...groupBy(matches, ({ round }) => round).values()];
   return columns.map((column, index) =>
     h(
       "div.stage",

@@ -19,6 +19,7 @@ export function gameStatus(game, side, ply) {
     mark(symbol),
     h(
       "div",
+      { class: notices.length > 0 && "with-notice" },
       h("h1", headline),
       h("p", detail),
       notices.map((words) => h("p.notice", words)),

@@ -180,7 +180,7 @@ function versionsTable({ current, frozen, versions }, team, act) {
       { label: "Language", cell: ({ language }) => language },
       { label: "SHA-256", class: "faint", cell: ({ sha256 }) => sha256.slice(0, 12) },
     ],
-    versions.toReversed(),
+    [...versions].reverse(),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { pointsText, reasonText, versusText } from "../format.js";
+import { groupBy } from "../lists.js";
 import { nameOf } from "../names.js";
 import { paths } from "../router.js";
 import { countdown } from "./countdown.js";
@@ -84,7 +85,7 @@ export function crosstable(standings, pairings) {
         : chips(meetings.get(key(name, opponent.name)) ?? { games: [] }, name),
   });
   // Without this column, the points of an entrant who had a bye would not add up.
-  const byes = Map.groupBy(
+  const byes = groupBy(
     pairings.filter(({ second }) => !second),
     ({ first }) => first,
   );

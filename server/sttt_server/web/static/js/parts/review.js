@@ -55,6 +55,7 @@ export class Review {
   draw(ply, side) {
     if (this.open && !this.#reply?.moves) this.start();
     const { moves, ahead, code, message } = this.#reply ?? {};
+    this.element.classList.toggle("ready", Boolean(moves));
     if (moves)
       return fill(
         this.element,

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { pointsText } from "../format.js";
+import { groupBy } from "../lists.js";
 import { identity } from "../net/identity.js";
 import { formatOf } from "../tournament-formats.js";
 import { leagueColumns } from "./league.js";
@@ -41,7 +42,7 @@ function details(standings) {
 
 /** What `draw` makes of each group's rows, under the group's name. */
 export const byGroup = (standings, draw) =>
-  [...Map.groupBy(standings, ({ group }) => group)].map(([group, rows]) => [
+  [...groupBy(standings, ({ group }) => group)].map(([group, rows]) => [
     group && h("h3", `Group ${group}`),
     draw(rows),
   ]);

@@ -94,6 +94,6 @@ export function tournamentList(tournaments, limit = Infinity, linkTo = paths.tou
       ),
       statusPill(info),
     );
-  const sorted = tournaments.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
+  const sorted = [...tournaments].sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
   return sorted.slice(0, limit).map(entry);
 }

@@ -15,7 +15,7 @@ import { mark } from "../parts/icons.js";
 import { Replay } from "../parts/replay.js";
 import { Review } from "../parts/review.js";
 import { button, openDialog, playerLink } from "../parts/widgets.js";
-import { setTitle } from "../router.js";
+import { setLayout, setTitle } from "../router.js";
 import { missing } from "./missing.js";
 
 const LOW_TIME_MS = 10_000;
@@ -36,6 +36,7 @@ class GameView {
   #facts = h("div.facts");
 
   constructor(signal, id) {
+    setLayout("game");
     this.#game = viewer.watch(signal, id);
     viewer.followRecord(signal, this.#game);
     this.#redraw = oncePerFrame(signal, () => this.#draw());

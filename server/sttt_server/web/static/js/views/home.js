@@ -128,8 +128,8 @@ function onlineList(players) {
       player.name !== identity()?.name &&
         rowButton("Challenge", player.name, () => challenge(player.name)),
     );
-  return players
-    .toSorted((a, b) => b.human - a.human)
+  return [...players]
+    .sort((a, b) => b.human - a.human)
     .slice(0, ROWS)
     .map(entry);
 }

@@ -4,6 +4,7 @@
 // games, and at the end the winner.
 
 import { fill, h } from "../dom.js";
+import { groupBy } from "../lists.js";
 import { displayName, nameOf } from "../names.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import { viewer } from "../net/viewer.js";
@@ -13,7 +14,7 @@ import { icon } from "../parts/icons.js";
 import { localWarning, publicOrigin, qrCode } from "../parts/join-address.js";
 import { standingsTable } from "../parts/standings.js";
 import { isOver, progress, statusPill, titleOf } from "../parts/tournament-facts.js";
-import { paths, setTitle } from "../router.js";
+import { paths, setLayout, setTitle } from "../router.js";
 import { formatOf } from "../tournament-formats.js";
 import { pollPage } from "./missing.js";
 
@@ -28,7 +29,9 @@ export function projectorView(signal, name) {
   const wall = new GameWall(signal);
   const [heading, sheet, pager, notice] = [h("header"), h("section.card"), h("small"), h("div")];
   const side = h("div.results", sheet, pager);
-  const page = h("div.projector", heading, side, h("div.stage-area", wall.element, notice));
+  const stage = h("div.stage-area", wall.element, notice);
+  const page = h("div.projector", heading, side, stage);
+  setLayout("projector");
   const openedAt = performance.now();
 
   async function gamesToShow() {
@@ -41,7 +44,9 @@ export function projectorView(signal, name) {
 
   function shrinkToFit() {
     sheet.style.zoom = 1;
-    const wide = sheet.querySelector(".scroll:has(.bracket)")?.scrollWidth ?? 0;
+    stage.style.setProperty("--width", `${stage.clientWidth}px`);
+    stage.style.setProperty("--height", `${Math.max(stage.clientHeight, innerHeight / 2)}px`);
+    const wide = sheet.querySelector(".bracket")?.parentElement.scrollWidth ?? 0;
     const tall = matchMedia("(orientation: landscape)").matches ? sheet.scrollHeight : 0;
     const room = side.clientHeight - pager.offsetHeight;
     sheet.style.zoom = Math.min(
@@ -70,6 +75,9 @@ export function projectorView(signal, name) {
     );
     const shown = Math.floor((performance.now() - openedAt) / PAGE_MS) % pages.length;
     fill(sheet, pages[shown]());
+    const hasBracket = page.classList.toggle("wide", Boolean(sheet.querySelector(".bracket")));
+    sheet.classList.toggle("short", !hasBracket && !sheet.querySelector("tr:nth-child(11)"));
+    stage.classList.toggle("no-games", !games.length);
     fill(pager, pages.length > 1 && `Page ${shown + 1} of ${pages.length}`);
     wall.show(games);
     wall.element.hidden = !games.length;
@@ -89,7 +97,7 @@ function inPages(items, most) {
 /** Each page as a function that draws it. */
 async function pagesOf(feed) {
   const { info, standings } = feed;
-  const groups = [...Map.groupBy(standings, ({ group }) => group).values()];
+  const groups = [...groupBy(standings, ({ group }) => group).values()];
   const parts =
     standings.length > ROWS ? groups.flatMap((rows) => inPages(rows, ROWS)) : [standings];
   const tables = parts.map(
@@ -97,9 +105,9 @@ async function pagesOf(feed) {
   );
   const matches = formatOf(info).bracket ? await feed.bracket() : [];
   if (!matches.length) return tables;
-  const columns = [...Map.groupBy(matches, ({ section, round }) => section + round).values()];
+  const columns = [...groupBy(matches, ({ section, round }) => section + round).values()];
   const fitting = columns.filter((column) => column.length <= MATCHES).flat();
-  const halves = [...Map.groupBy(fitting, ({ section }) => section === "losers").values()];
+  const halves = [...groupBy(fitting, ({ section }) => section === "losers").values()];
   const brackets = halves.map((half) => () => bracket(nearestRounds(half, info.round)));
   const whole =
     fitting.length === matches.length &&

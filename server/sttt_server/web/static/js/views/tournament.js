@@ -75,7 +75,7 @@ export function tournamentView(signal, name) {
       ),
     chart: async () =>
       leagueChart(await feed.history(), chosen("line"), (line) => change({ line })),
-    corrections: async () => (await feed.corrections()).toReversed().map(correction),
+    corrections: async () => (await feed.corrections()).map(correction).reverse(),
   };
 
   async function drawSection() {
@@ -85,6 +85,7 @@ export function tournamentView(signal, name) {
       choice,
       tabs("Show", offered, tab, (tab) => change({ tab })),
     );
+    columns.classList.toggle("wide", tab === "bracket");
     const content = await sections[tab]();
     if (address === location.search) fill(body, content);
   }
@@ -97,13 +98,8 @@ export function tournamentView(signal, name) {
     fill(notice, entryNotice(feed.info, entry));
   }
 
-  const page = h(
-    "div.page.stack",
-    heading,
-    notice,
-    handInCard(signal, feed),
-    h("div.tournament", h("section.card", h("header", choice), body), live),
-  );
+  const columns = h("div.tournament", h("section.card", h("header", choice), body), live);
+  const page = h("div.page.stack", heading, notice, handInCard(signal, feed), columns);
   return pollPage(signal, 1500, page, "There is no such tournament on this server.", async () => {
     await feed.refresh();
     if (signal.aborted) return;
