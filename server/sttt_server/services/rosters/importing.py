@@ -125,10 +125,15 @@ def enter_roster(tx: Transaction, caller: Caller, request: m.EnterRoster) -> m.R
             display_names.store(tx, player, issued.name, shown, from_host=True)
         if any(entry.details):
             tx.execute(
-                "INSERT INTO roster_rows VALUES (?, ?, ?) "
-                "ON CONFLICT (player, tournament) DO UPDATE SET details = excluded.details",
-                *(player, tournament.id, msgspec.json.encode(entry.details).decode()),
+                "DELETE FROM members WHERE tournament = ? AND player = ?", tournament.id, player
             )
+            for details in entry.details:
+                tx.execute(
+                    "INSERT INTO members (tournament, player, in_team, entrant, details) "
+                    "VALUES (?, ?, ?, ?, ?)",
+                    *(tournament.id, player, len(entry.details) > 1, entry.display_name),
+                    msgspec.json.encode(details).decode(),
+                )
         own = {"name": issued.name, "token": issued.token or "", "display_name": shown}
         if issued.token:
             lines.append((own, entry.details))

@@ -9,6 +9,7 @@ from sttt_protocol import messages as m
 
 from ...store.base import Database
 from ..accounts import display_names
+from ..records import people
 from ..routes import query
 from ..tournaments import rows, views
 
@@ -18,7 +19,6 @@ _FIGURES = (
     *("forfeit_wins", "forfeit_losses", "byes", "status"),
 )
 Details = list[dict[str, str]]
-_decode_details = msgspec.json.Decoder(Details).decode
 
 
 def with_details(entrants: Sequence[tuple[Mapping[str, object], Details]]) -> list[list[str]]:
@@ -42,12 +42,12 @@ def _text(value: object) -> str:
 
 
 def _details(db: Database, tournament: rows.Tournament) -> dict[str, Details]:
-    found = db.rows(
-        "SELECT name, details FROM entrants JOIN roster_rows USING (player, tournament) "
-        "WHERE tournament = ?",
-        tournament.id,
-    )
-    return {name: _decode_details(details) for name, details in found}
+    teams = people.of_tournament(db, tournament.id)
+    return {
+        entrant.name: [member.columns for member in teams[entrant.player_id]]
+        for entrant in rows.entrants(db, tournament)
+        if entrant.player_id in teams
+    }
 
 
 @query(m.GetResults)

@@ -14,6 +14,6 @@ _SHARED = [
     *grading.STATEMENTS,
     *drafts.STATEMENTS,
 ]
-SQLITE = [*_SHARED]
-POSTGRES = [*_SHARED]
+SQLITE = [*_SHARED, *people.SQLITE]
+POSTGRES = [*_SHARED, *people.POSTGRES]
 POSTGRES.append(format_2.compare_as_bytes(format_1.POSTGRES + format_2.POSTGRES + POSTGRES))
