@@ -35,7 +35,7 @@ _PRIVATE_TEXT = [
     ("bot_reports", "tournament, game, player", "forfeit"),
 ]
 # What goes with an erased player.
-_OWN_ROWS = ["seats", "ratings", "rating_changes", "roster_rows"]
+_OWN_ROWS = ["seats", "ratings", "rating_changes", "members"]
 
 
 def _refuse_house_bot(player: Player) -> None:

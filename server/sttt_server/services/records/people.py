@@ -83,4 +83,6 @@ def by_token(db: Database, token: str, tournament: int | None = None) -> Member 
     if own := members(db, f"{here} AND person = ?", tournament, person):
         return max(own, key=lambda member: member.tournament)
     # A team that has other members in this tournament is not theirs here.
-    return None if members(db, f"{here} AND player = ?", tournament, teams[-1].player) else teams[-1]
+    return (
+        None if members(db, f"{here} AND player = ?", tournament, teams[-1].player) else teams[-1]
+    )

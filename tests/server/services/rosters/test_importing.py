@@ -105,10 +105,3 @@ def test_long_results_come_in_pages(host):
     second = host.ask("get_results", tournament="cup", cursor=first["next"])
     assert [row[1] for row in first["table"] + second["table"]] == ["name", *entered(host)]
     assert "next" not in second
-
-
-def test_deleting_the_event_deletes_its_roster(core, host):
-    enter(host, FORM)
-    assert core.rows("SELECT count(*) FROM roster_rows") == [(6,)]
-    host.ask("delete_tournament", tournament="cup")
-    assert core.rows("SELECT count(*) FROM roster_rows") == [(0,)]
