@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -17,6 +18,10 @@ def to_csv(rows: Iterable[Sequence[object]]) -> str:
 def for_excel(text: str) -> bytes:
     """Excel misreads UTF-8 that has no byte order mark, and programs do not expect one in ASCII."""
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def utc(at_ms: int) -> str:
+    return datetime.fromtimestamp(at_ms // 1000, UTC).isoformat()
 
 
 def _cell(value: object) -> object:

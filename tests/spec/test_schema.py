@@ -127,6 +127,7 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     a.ask("take_work", token=server.admin_token, worker="0" * 32, name="lab", languages=[])
     host.ask("get_workers")
     host.ask("get_sources", tournament="class")
+    host.ask("check_again", tournament="class")
     a.ask("seek", room="tea")
     b.ask("get_room", room="tea")
     b.ask("seek", room="tea")

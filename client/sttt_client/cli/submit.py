@@ -36,7 +36,7 @@ _NUMBER = click.IntRange(1, 1_000_000)
 @click.option("--download", type=_NUMBER, metavar="N", help="Save version N in a new folder.")
 @click.option("--games", is_flag=True, help="List your games, with their time, CPU and memory.")
 @click.option("--game", type=TEXT, metavar="ID", help="Show one game's stderr, and any forfeit.")
-@click.option("--team", type=NAME, help="For the host: act for this team.")
+@click.option("--team", type=NAME, help="For the host or a helper: act for this team.")
 @json_option
 @server_options
 def submit(
@@ -89,6 +89,7 @@ def submit(
         else:
             opening = open_team(server, tournament, name=name, token=token, may_register=bool(path))
         async with opening as found:
+            await actions.tell_news(found)
             return await asked[0](found)
 
     answer = run(act)

@@ -13,13 +13,19 @@ from ..sdk.address import Server
 from ..tables import show, terminal_width
 from ..tournaments import brackets, charts, exports, fetch, live, tables
 from ..tournaments.history import history_chart
-from . import tournament_control, tournament_setup
+from . import tournament_control, tournament_setup, tournament_teaching
 from .common import NAME, ask, for_people, json_option, print_json, run, server_options
 
 _name = click.argument("name", type=NAME)
 
 
-@click.group(commands=[*tournament_setup.COMMANDS, *tournament_control.COMMANDS])
+@click.group(
+    commands=[
+        *tournament_setup.COMMANDS,
+        *tournament_control.COMMANDS,
+        *tournament_teaching.COMMANDS,
+    ]
+)
 def tournament() -> None:
     """Create, run and follow tournaments.
 

@@ -56,7 +56,7 @@ def _duration(least: int, most: int) -> Parsed:
 
 
 NOTE = Parsed("text", _note)
-_TIME = Parsed("time", lambda text: int(parse_start(text, datetime.now()).timestamp() * 1000))
+TIME = Parsed("time", lambda text: int(parse_start(text, datetime.now()).timestamp() * 1000))
 
 _OPTIONS = [
     click.option("--format", type=click.Choice(get_args(Format), False), help="Who meets whom."),
@@ -68,14 +68,14 @@ _OPTIONS = [
     ),
     click.option("--games-per-pairing", type=click.IntRange(1, 100), help="2 by default."),
     click.option(
-        "--start-at", type=_TIME, help="Start by itself at '2030-05-01 18:00', at 18:00, or in 10m."
+        "--start-at", type=TIME, help="Start by itself at '2030-05-01 18:00', at 18:00, or in 10m."
     ),
     click.option(
         "--duration",
         type=_duration(1, 366 * DAY_MS),
         help="How long an arena (30m by default) or a league goes on pairing, such as 28d.",
     ),
-    click.option("--until", type=_TIME, help="Or when a league ends. With neither, until `stop`."),
+    click.option("--until", type=TIME, help="Or when a league ends. With neither, until `stop`."),
     click.option(
         "--round-break",
         type=_duration(0, 49 * DAY_MS),
@@ -111,7 +111,7 @@ _OPTIONS = [
     click.option(
         "--hosted/--no-hosted", default=None, help="Teams hand bots in, and workers play them."
     ),
-    click.option("--deadline", type=_TIME, help="When a hosted tournament's hand-ins end."),
+    click.option("--deadline", type=TIME, help="When a hosted tournament's hand-ins end."),
 ]
 
 

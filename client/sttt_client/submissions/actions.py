@@ -25,6 +25,10 @@ class Answer(NamedTuple):
     failed: bool = False
 
 
+async def tell_news(team: Team) -> None:
+    tables.tell_news(await team.ask(m.GetVersions, m.Versions))
+
+
 async def hand_in(team: Team, path: Path, speaks: Speaks | None, wait: bool) -> Answer:
     name, data = archives.pack(path, team.link.limits.hand_in_bytes)
     found = await team.hand_in(name, data, speaks)

@@ -7,7 +7,7 @@ import click
 from sttt_protocol import messages as m
 
 from ..tables import local_time, print_table
-from ..text import printable
+from ..text import note, printable
 
 _FAULTS = {
     "timeout": "lost on time",
@@ -23,7 +23,17 @@ def size(count: int) -> str:
 
 
 def what_plays(found: m.Versions) -> str:
-    return f"Version {found.current} plays." if found.current else "No version plays yet."
+    plays = f"Version {found.current} plays." if found.current else "No version plays yet."
+    late = f" Version {found.next} is kept for a later stage or a replay." if found.next else ""
+    return plays + late
+
+
+def tell_news(found: m.Versions) -> None:
+    """On stderr, so that it is seen whatever the command was asked for."""
+    if found.notice:
+        note(printable(f"Notice from the host: {found.notice}", keep="\n"))
+    if found.extended and not found.frozen:
+        note(f"{found.team} has an extension until {local_time(found.closes_at)}.")
 
 
 def print_versions(found: m.Versions) -> None:
@@ -37,11 +47,13 @@ def print_versions(found: m.Versions) -> None:
             one.speaks,
             size(one.size),
             one.file_name + ("" if one.kept else " (no longer kept)"),
+            one.by,
         )
         for one in found.versions
     ]
-    headings = (">Version", "Handed in", "SHA-256", "State", "Language", "Speaks", ">Size", "File")
-    print_table(f"Versions of {found.team}" + " (frozen)" * found.frozen, headings, rows)
+    by = "By" * any(one.by for one in found.versions)
+    headings = ">Version", "Handed in", "SHA-256", "State", "Language", "Speaks", ">Size", "File"
+    print_table(f"Versions of {found.team}" + " (frozen)" * found.frozen, (*headings, by), rows)
 
 
 def _result(report: m.BotReport) -> str:

@@ -10,6 +10,7 @@ from .base import Event as Event
 from .base import HostRequest as HostRequest
 from .base import PrivateRequest as PrivateRequest
 from .base import Request as Request
+from .grading import *  # noqa: F403
 from .history import *  # noqa: F403
 from .hosting import *  # noqa: F403
 from .lobby import *  # noqa: F403

@@ -21,7 +21,7 @@ UPLOAD_PART_BYTES = 60_000
 
 
 class TeamRequest(Request, kw_only=True):
-    """`token` is an account's. The host gives the admin token instead, and names the `team`."""
+    """`token` is an account's. The host or a helper gives their own, and names the `team`."""
 
     tournament: Name
     token: Token
@@ -74,6 +74,8 @@ class Version(Struct, kw_only=True):
     language: str | None
     speaks: str | None
     kept: bool
+    by: str = ""  # who handed it in, unless that was done with the team's own token
+    tools: str | None = None
     words: str | None = None
 
 
@@ -85,6 +87,10 @@ class Versions(Event):
     frozen: bool
     workers: int
     versions: list[Version]
+    next: int | None = None  # it came too late to play here, and goes on to a stage or a replay
+    closes_at: int | None = None  # the team's deadline
+    extended: bool = False
+    notice: str | None = None
 
 
 class UseVersion(TeamRequest):
@@ -137,7 +143,7 @@ class BotReports(Event):
 
 
 class GetSources(HostRequest):
-    """Each entrant's current version, in pages of at most 1,000. `get_file` has its bytes."""
+    """Each entrant's current version, in pages of at most 500. `get_file` has its bytes."""
 
     tournament: Name
     cursor: Serial | None = None
@@ -148,8 +154,11 @@ class Source(Struct):
 
     team: str
     version: Version | None
+    latest: Version | None = None  # with the first line of its `words`, if it failed
+    extension: int | None = None
 
 
 class Sources(Event):
     sources: list[Source]
     next: int | None = None
+    notice: str | None = None

@@ -2,7 +2,7 @@
 
 from . import qr_codes
 from .accounts import display_names, entering, helpers, login, moderation, profiles, renaming
-from .contest import hand_ins, leases, moves, queues, reports, workers
+from .contest import hand_ins, leases, moves, queues, reports, term, workers
 from .games import absence, actions, history, practice, reviews, voiding
 from .lobby import challenges, overview, seeks
 from .rosters import importing, tables
@@ -14,7 +14,7 @@ _MODULES = (
     *(absence, actions, history, practice, reviews, voiding),
     *(challenges, overview, seeks),
     *(entries, host, info, setup, views, entering),
-    *(hand_ins, leases, moves, queues, reports, workers),
+    *(hand_ins, leases, moves, queues, reports, term, workers),
     *(display_names, helpers, importing, tables, qr_codes),
 )
 COMMANDS = collect(Command, _MODULES)

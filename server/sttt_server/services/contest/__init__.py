@@ -31,5 +31,6 @@ def erase(tx: Transaction, player: int) -> None:
     """A player's files, and all that its bots and their compilers wrote."""
     files.delete(tx, files.where(tx, "player = ?", player))
     tx.execute("DELETE FROM versions WHERE player = ?", player)
+    tx.execute("DELETE FROM extensions WHERE player = ?", player)
     tx.execute("DELETE FROM bot_reports WHERE player = ?", player)
     tx.execute("UPDATE entrants SET building = 0 WHERE player = ?", player)

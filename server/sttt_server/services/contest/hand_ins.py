@@ -8,17 +8,16 @@ from ...store.base import Database, Transaction
 from ..records import files
 from ..records.files import File
 from ..routes import Caller, command, query
-from ..tournaments import entries, rounds, rows
-from . import teams, versions, workers
+from ..tournaments import entries, rows
+from . import teams, term, versions, workers
 from .teams import Team
-from .versions import PENDING, Version
+from .versions import MOST_WAITING, PENDING
 
 # For each team in each tournament.
 MOST_UPLOADS = 3
-MOST_WAITING = 3
 MOST_VERSIONS = 1000
+MOST_SWITCHES = 1000  # each is a line in the record
 KEPT_FILES = 10  # room for so many of the largest size, and so for far more of a usual one
-_PAGE = 1000
 
 
 def _locked(tx: Transaction, request: m.TeamRequest) -> Team:
@@ -76,21 +75,28 @@ def hand_in(tx: Transaction, caller: Caller, request: m.HandIn) -> m.Versions:
         raise Refusal(ErrorCode.BAD_MESSAGE, problem)
     tx.lock_all()
     team = teams.of(tx, request)
-    number, (tournament, player) = _next_number(tx, team), team
-    entries.enter_itself(tx, tournament, player, rows.entrant(tx, tournament, player.id))
+    number, tournament = _next_number(tx, team), team.tournament
+    if not tournament.ended:
+        entries.enter_itself(tx, tournament, team.player, rows.entrant(tx, tournament, team.key[1]))
     tx.execute("UPDATE files SET version = ? WHERE id = ?", number, file.id)
     tx.execute(
         "INSERT INTO versions (tournament, player, number, made_at, file, file_name, size, sha256, "
-        "speaks, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting')",
+        "speaks, handed_in_by, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting')",
         *(*team.key, number, tx.now, file.id, file.name, file.size),
-        *(files.sha256(tx, file.id), file.speaks),
+        *(files.sha256(tx, file.id), file.speaks, team.by),
     )
+    _record(tx, team, "hand_in", number)
     versions.count_pending(tx, *team.key)
     for passed_over in versions.of_team(tx, team, "state = 'waiting'")[:-MOST_WAITING]:
         words = f"It was not built: {MOST_WAITING} newer versions were waiting behind it."
         versions.settle(tx, passed_over, passed=False, words=words)
     _make_room(tx, team)
     return _shown(tx, team, number)
+
+
+def _record(tx: Transaction, team: Team, action: str, number: int) -> None:
+    late = teams.is_frozen(team.tournament, tx.now)
+    team.note(tx, action, f"version {number}" + ", after hand-ins had closed" * late)
 
 
 def _make_room(tx: Transaction, team: Team) -> None:
@@ -100,7 +106,8 @@ def _make_room(tx: Transaction, team: Team) -> None:
     if excess <= 0:
         return
     entrant = entries.find(tx, team.tournament, team.player.name)
-    needed = {entrant.version, *(one.number for one in versions.of_team(tx, team, PENDING))}
+    wanted = versions.of_team(tx, team, f"({PENDING} OR chosen = 1)")
+    needed = {entrant.version, *(one.number for one in wanted)}
     for pairing in rows.pairings(tx, "id = ?", entrant.pairing):
         needed.add(pairing.versions[entrant.seed != pairing.first])
     for version in sorted(kept, key=lambda one: one.state != "failed"):
@@ -123,14 +130,23 @@ def _shown(db: Database, team: Team, number: int | None) -> m.Versions:
     else:
         version = versions.numbered(db, team, number)
         shown = [version.shown]
-        shown[0].words = db.value("SELECT words FROM versions WHERE id = ?", version.id)
-    entrant = rows.entrant(db, team.tournament, team.player.id)
+        shown[0].words = versions.words_of(db, version)
+    tournament = team.tournament
+    entrant = rows.entrant(db, tournament, team.player.id)
+    current = entrant.version or None if entrant else None
+    late = versions.of_team(db, team, "chosen = 1 AND number != ?", current or 0)
+    extension = teams.extension(db, *team.key) or 0
+    extended = extension > (tournament.deadline_at or 0)
     return m.Versions(
         team=team.player.name,
-        current=entrant.version or None if entrant else None,
-        frozen=teams.is_frozen(team.tournament, db.now),
+        current=current,
+        frozen=teams.why_closed(db, team) is not None,
         workers=workers.count(db),
         versions=shown,
+        next=late[0].number if late else None,
+        closes_at=extension if extended else tournament.deadline_at,
+        extended=extended,
+        notice=term.notice(db, tournament),
     )
 
 
@@ -143,27 +159,18 @@ def use_version(tx: Transaction, caller: Caller, request: m.UseVersion) -> None:
         state = "failed" if version.state == "failed" else "has not been built yet"
         raise Refusal(ErrorCode.CONFLICT, f"version {version.number} {state}, so it cannot play")
     versions.kept_file(version)
-    if entries.find(tx, team.tournament, team.player.name).version != version.number:
-        tx.lock_all()
-        tournament = teams.hosted(tx, request.tournament)
-        entries.set_version(tx, tournament, team.player.id, version.number)
-        rounds.move_on(tx, tournament)
+    if version.chosen:
+        return
+    sql = "SELECT sum(switches) FROM versions WHERE tournament = ? AND player = ?"
+    if tx.value(sql, *team.key) >= MOST_SWITCHES and not team.staff:
+        raise Refusal(ErrorCode.FORBIDDEN, f"a team may switch versions {MOST_SWITCHES} times")
+    tx.lock_all()
+    tx.execute("UPDATE versions SET switches = switches + 1 WHERE id = ?", version.id)
+    _record(tx, team, "use_version", version.number)
+    versions.choose(tx, version)
 
 
 @query(m.GetFile)
 def get_file(db: Database, request: m.GetFile) -> m.FilePart:
     version = versions.numbered(db, teams.of(db, request), request.version)
     return files.read(db, versions.kept_file(version), version.size, request.start)
-
-
-@query(m.GetSources)
-def get_sources(db: Database, request: m.GetSources) -> m.Sources:
-    found = db.rows(
-        f"SELECT seed, entrants.name, {versions.COLUMNS} FROM entrants LEFT JOIN versions "
-        "ON versions.tournament = entrants.tournament AND versions.player = entrants.player "
-        "AND number = entrants.version "
-        "WHERE entrants.tournament = ? AND house = '' AND seed > ? ORDER BY seed LIMIT ?",
-        *(teams.hosted(db, request.tournament).id, request.cursor or 0, _PAGE),
-    )
-    sources = [m.Source(name, row[0] and Version(*row).shown) for _, name, *row in found]
-    return m.Sources(sources, found[-1][0] if len(found) == _PAGE else None)

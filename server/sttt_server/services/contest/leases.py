@@ -168,6 +168,7 @@ def report_build(tx: Transaction, caller: Caller, request: m.ReportBuild) -> Non
     if request.outcome != "failed" and not request.language:
         raise Refusal(ErrorCode.BAD_MESSAGE, f"the outcome {request.outcome} needs a `language`")
     version = found[0]._replace(language=request.language, speaks=request.speaks or found[0].speaks)
+    version = version._replace(tools=request.tools)
     workers.end_lease(tx, worker)
     if request.outcome == "unable" and request.language in workers.languages(tx):
         tx.execute("UPDATE versions SET language = ? WHERE id = ?", request.language, version.id)

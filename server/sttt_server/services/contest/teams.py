@@ -1,24 +1,37 @@
-"""Whose files a request is about, and whether its token may see them."""
+"""Whose files a request is about, who may see them, and until when they may change."""
 
 from typing import NamedTuple
 
 from sttt_protocol import ErrorCode, Refusal
-from sttt_protocol.messages.submissions import TeamRequest
+from sttt_protocol import messages as m
 
-from ...store.base import Database
+from ...store.base import Database, Transaction
 from ..records import players
 from ..records.players import Player
 from ..tournaments import entries, rows
 from ..tournaments.rows import Tournament
 
+# A helper hands in for a team, and does not read its files.
+_HELPERS_MAY = (m.BeginUpload, m.UploadPart, m.HandIn, m.GetVersions, m.UseVersion)
+
 
 class Team(NamedTuple):
     tournament: Tournament
     player: Player
+    by: str = ""  # who acts for it, as the record says it
+    staff: bool = False  # that is the host or a helper, whom no deadline binds
 
     @property
     def key(self) -> tuple[int, int]:
         return self.tournament.id, self.player.id
+
+    def note(self, tx: Transaction, action: str, note: str) -> None:
+        """Adds to the tournament's record."""
+        tx.done_by = self.by
+        try:
+            self.tournament.note(tx, action, self.player.name, note)
+        finally:
+            tx.done_by = ""
 
 
 def is_admin_token(db: Database, token: str) -> bool:
@@ -34,7 +47,7 @@ def hosted(db: Database, name: str) -> Tournament:
     return tournament
 
 
-def of(db: Database, request: TeamRequest) -> Team:
+def of(db: Database, request: m.TeamRequest) -> Team:
     tournament = hosted(db, request.tournament)
     for player in players.where(db, "token_hash = ?", players.hash_token(request.token)):
         if (request.team or player.name).lower() != player.name.lower():
@@ -44,28 +57,69 @@ def of(db: Database, request: TeamRequest) -> Team:
         if players.ban_reason(db, player.name) is not None:
             raise Refusal(ErrorCode.FORBIDDEN, f"{player.name} is banned")
         return Team(tournament, player)
-    if not is_admin_token(db, request.token):
+    by = _staff(db, tournament, request)
+    if request.team is None:
+        raise Refusal(ErrorCode.BAD_MESSAGE, "with the host's or a helper's token, name the `team`")
+    return named(db, tournament, request.team)._replace(by=by, staff=True)
+
+
+def _staff(db: Database, tournament: Tournament, request: m.TeamRequest) -> str:
+    if is_admin_token(db, request.token):
+        return "host"
+    sql = "SELECT name FROM helpers WHERE token_hash = ? AND tournament = ?"
+    helper = db.value(sql, players.hash_token(request.token), tournament.id)
+    if helper is None:
         raise Refusal(
             ErrorCode.FORBIDDEN,
             "that token is no team's and not the host's: it is mistyped, reset, or of another kind",
         )
-    if request.team is None:
-        raise Refusal(ErrorCode.BAD_MESSAGE, "with the admin token, name the `team`")
-    entrant = entries.find(db, tournament, request.team)
+    if not isinstance(request, _HELPERS_MAY):
+        raise Refusal(ErrorCode.FORBIDDEN, "only the team and the host may read that")
+    return f"helper {helper}"
+
+
+def named(db: Database, tournament: Tournament, name: str) -> Team:
+    entrant = entries.find(db, tournament, name)
     if entrant.house or not entrant.player:
         raise Refusal(ErrorCode.CONFLICT, f"{entrant.name} is not a team that hands bots in")
     return Team(tournament, entrant.player)
 
 
 def is_frozen(tournament: Tournament, now: int) -> bool:
-    return tournament.ended or now >= (tournament.deadline_at or now + 1)
+    """For teams that have no extension."""
+    return _why_frozen(tournament, now) is not None
+
+
+def _why_frozen(tournament: Tournament, now: int) -> str | None:
+    if tournament.deadline_at and now >= tournament.deadline_at:
+        return f"the deadline of {tournament.name} has passed"
+    if tournament.ended:
+        return f"{tournament.name} is {tournament.status}"
+    if tournament.status != "open" and not tournament.traits.continuous:
+        return f"{tournament.name} has started"
+    return None
+
+
+def extension(db: Database, tournament: int, player: int) -> int | None:
+    """When the team's extension ends, or ended."""
+    sql = "SELECT until_at FROM extensions WHERE tournament = ? AND player = ?"
+    until: int | None = db.value(sql, tournament, player)
+    return until
+
+
+def why_closed(db: Database, team: Team) -> str | None:
+    """Why the team itself cannot change its version now."""
+    if db.now < (extension(db, *team.key) or 0):
+        return None
+    return _why_frozen(team.tournament, db.now)
 
 
 def check_may_change(db: Database, team: Team) -> None:
     """Refuses a new version, or a change of version."""
-    tournament, player = team
+    tournament, player = team.tournament, team.player
     entrant = rows.entrant(db, tournament, player.id)
-    entries.check_may_join(tournament, player.name, True, entrant)
-    if is_frozen(tournament, db.now):
-        problem = f"the deadline of {tournament.name} has passed, so its versions are frozen"
-        raise Refusal(ErrorCode.FORBIDDEN, problem)
+    # A finished event still takes a late version, for a later stage or a replay.
+    if not (tournament.status == "finished" and entrant and entrant.active):
+        entries.check_may_join(tournament, player.name, True, entrant)
+    if not team.staff and (why := why_closed(db, team)):
+        raise Refusal(ErrorCode.FORBIDDEN, f"{why}, so its versions are frozen")

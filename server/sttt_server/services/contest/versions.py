@@ -1,7 +1,10 @@
 """A team's versions: their rows, and the way from `waiting` to `passed` or `failed`.
 
-Only a version that passes changes what plays. `entrants.building` counts those still on their way,
-so that a pairing can wait for a team's first.
+A team's `chosen` version is the last one to pass, or the one that it went back to. That is the one
+that goes on to a later stage or a replay. It also plays here, unless it came too late: in an event
+with rounds, a team plays all its games with one version.
+
+`entrants.building` counts the versions still on their way, so that a pairing can wait for them.
 """
 
 from typing import Literal, NamedTuple
@@ -15,6 +18,7 @@ from ..tournaments import entries, rounds, rows
 from .teams import Team
 
 PENDING = "state IN ('waiting', 'building')"
+MOST_WAITING = 3  # for each team
 MOST_ATTEMPTS = 5  # so that a build which brings down its worker is not tried for ever
 
 
@@ -32,11 +36,18 @@ class Version(NamedTuple):
     language: str | None
     speaks: Speaks | None
     attempts: int
+    handed_in_by: str
+    chosen: int
+    tools: str | None  # that built it, with their versions
 
     @property
     def shown(self) -> m.Version:
-        same = {name: getattr(self, name) for name in m.Version.__struct_fields__[:-2]}
-        return m.Version(**same, kept=self.file is not None)
+        same = {
+            name: getattr(self, name)
+            for name in m.Version.__struct_fields__
+            if name in self._fields
+        }
+        return m.Version(**same, kept=self.file is not None, by=self.handed_in_by)
 
     @property
     def handed_in(self) -> m.HandedIn:
@@ -66,6 +77,11 @@ def numbered(db: Database, team: Team, number: int) -> Version:
     raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.name} has no version {number}")
 
 
+def words_of(db: Database, version: Version) -> str:
+    words: str = db.value("SELECT words FROM versions WHERE id = ?", version.id)
+    return words
+
+
 def kept_file(version: Version) -> int:
     if version.file is None:
         problem = f"the file of version {version.number} has made room for newer ones"
@@ -83,19 +99,41 @@ def count_pending(tx: Transaction, tournament: int, player: int) -> None:
 
 
 def settle(tx: Transaction, version: Version, *, passed: bool, words: str) -> None:
-    """One that passes plays from now on, unless a later one has passed before it."""
+    """One that passes is chosen, unless a later one has passed before it."""
     tx.execute(
-        "UPDATE versions SET state = ?, language = ?, speaks = ?, words = ? WHERE id = ?",
-        *("passed" if passed else "failed", version.language, version.speaks),
+        "UPDATE versions SET state = ?, language = ?, speaks = ?, tools = ?, words = ? "
+        "WHERE id = ?",
+        *("passed" if passed else "failed", version.language, version.speaks, version.tools),
         *(words.replace("\0", ""), version.id),
     )
     count_pending(tx, version.tournament, version.player)
-    [tournament] = rows.tournaments(tx, "id = ?", version.tournament)
     later = "tournament = ? AND player = ? AND number > ? AND state = 'passed'"
-    overtaken = where(tx, later, version.tournament, version.player, version.number)
-    if passed and not overtaken and not tournament.ended:
+    if passed and not where(tx, later, version.tournament, version.player, version.number):
+        choose(tx, version)
+
+
+def choose(tx: Transaction, version: Version) -> None:
+    tx.execute(
+        "UPDATE versions SET chosen = 1 - chosen WHERE tournament = ? AND player = ? "
+        "AND (chosen = 1) != (id = ?)",
+        *(version.tournament, version.player, version.id),
+    )
+    [tournament] = rows.tournaments(tx, "id = ?", version.tournament)
+    if not tournament.ended and (tournament.traits.continuous or not _has_played(tx, version)):
         entries.set_version(tx, tournament, version.player, version.number)
         rounds.move_on(tx, tournament)
+
+
+def _has_played(db: Database, version: Version) -> bool:
+    """Whether its team has, with any version. A game that is under way counts."""
+    return bool(
+        db.row(
+            "SELECT 1 WHERE EXISTS (SELECT 1 FROM bot_reports WHERE tournament = ? AND player = ?) "
+            "OR EXISTS (SELECT 1 FROM workers JOIN games ON games.id = game "
+            "WHERE workers.tournament = ? AND ? IN (x_id, o_id))",
+            *(version.tournament, version.player) * 2,
+        )
+    )
 
 
 def put_back(tx: Transaction, version: Version) -> None:

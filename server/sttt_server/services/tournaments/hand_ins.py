@@ -7,6 +7,7 @@ from ..records import files
 from .rows import Entrant, Tournament
 
 _COPIED = "player, number, made_at, file, file_name, size, sha256, state, language, speaks, words"
+_COPIED += ", handed_in_by, chosen, tools"
 _NAMES_SHOWN = 20
 
 

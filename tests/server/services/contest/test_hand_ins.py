@@ -96,10 +96,11 @@ def test_who_may_not_hand_in_is_told_before_sending_a_byte(sqlite_core):
 
 
 def test_the_deadline_freezes_versions_but_a_timely_one_is_built_and_plays(sqlite_core):
-    cup = Contest(sqlite_core, deadline=sqlite_core.wall_ms() + 5000).enter("ann", "bob").start()
+    cup = Contest(sqlite_core, deadline=sqlite_core.wall_ms() + 5000).enter("ann", "bob")
     cup.hand_in("ann")
     (builder := Worker(cup)).take()
     late = cup.upload("bob")
+    cup.start()
     sqlite_core.wait(6000)
     assert "deadline" in cup.as_team("bob", "hand_in", upload=late)["message"]
     assert "deadline" in cup.as_team("ann", "use_version", version=1)["message"]
@@ -158,10 +159,11 @@ def test_erasing_a_team_erases_its_files_and_reports(core):
     cup = Contest(core, games_per_pairing=4).enter("ann", "bob").start()
     worker = Worker(cup)
     worker.take(), worker.finish(), worker.take(), worker.report([40])
+    done(cup.ask("extend_deadline", team="ann", until=core.wall_ms() + 60_000))
     cup.hand_in("ann")
     [(ann,)] = core.rows("SELECT id FROM players WHERE name = 'ann'")
     done(cup.host.ask("erase_player", name="ann"))
-    for table in "files", "versions", "bot_reports":
+    for table in "files", "versions", "bot_reports", "extensions":
         assert not core.rows(f"SELECT 1 FROM {table} WHERE player = ?", ann)
     assert stored_bytes(core) == 5 and worker.finish()["code"] == "not_found"
     assert not worker.take() and cup.info["status"] == "finished"

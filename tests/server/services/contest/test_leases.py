@@ -34,7 +34,8 @@ def test_games_wait_for_a_worker_with_no_clock_and_no_no_show(timed_cup):
     assert all(set(game["spent_ms"]) == {5} for game in timed_cup.games)
 
 
-def test_builds_come_first_unless_the_worker_asks_for_a_game(cup):
+def test_builds_come_first_unless_the_worker_asks_for_a_game(core):
+    cup = Contest(core, "league").enter("ann", "bob").start()
     cup.hand_in("ann")
     assert "x" in Worker(cup).take(games_first=True) and "bot" in Worker(cup).take()
 
@@ -127,7 +128,8 @@ def test_work_goes_only_to_a_worker_that_can_do_it(core):
     assert cup.host.ask("get_workers")["workers"][1]["problem"] == "it will not build"
 
 
-def test_a_worker_token_can_do_nothing_else_and_can_be_revoked(cup):
+def test_a_worker_token_can_do_nothing_else_and_can_be_revoked(core):
+    cup = Contest(core, "league").enter("ann", "bob").start()
     token = cup.host.ask("create_worker_token", name="lab")["tokens"][0]["token"]
     for field in "admin_token", "token":
         refusal = cup.core.connect().ask("hello", versions=[1], **{field: token})
@@ -153,11 +155,13 @@ def test_a_leased_game_does_not_start_in_a_pause_or_after_a_withdrawal(cup):
     assert worker.finish()["code"] == "not_found" and cup.info["status"] == "finished"
 
 
-def test_both_games_of_a_pairing_are_played_by_the_versions_that_began_it(cup):
+def test_both_games_of_a_pairing_are_played_by_the_versions_that_began_it(core):
+    cup = Contest(core, "league").enter("ann", "bob").start()
     (worker := Worker(cup)).take()
+    done(worker.report([]))
     cup.enter("ann")
     done(worker.finish())
-    assert worker.play_all() == 1
+    worker.take(), done(worker.finish())
     assert {(game["x_version"], game["o_version"]) for game in cup.games} == {(1, 1)}
 
 
