@@ -1,5 +1,8 @@
 """What can go wrong for a client. Each message is fit to show to a user as it is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from .text import printable
 
 
@@ -30,6 +33,22 @@ class Refused(ClientError):
 
     def __str__(self) -> str:
         return f"{self.message} ({printable(self.code)})"
+
+
+class ExtraMissing(ClientError, ImportError):
+    """An optional extra is not installed. The message says how to get it."""
+
+
+@contextmanager
+def needing(extra: str, feature: str) -> Iterator[None]:
+    """Goes around the imports that only work with an extra."""
+    try:
+        yield
+    except ImportError as error:
+        raise ExtraMissing(
+            f"{feature} needs the {extra} extra ({error}). "
+            f'In the project\'s checkout, run: pip install ".[{extra}]"'
+        ) from error
 
 
 def is_passing(code: str) -> bool:

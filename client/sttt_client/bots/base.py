@@ -18,12 +18,15 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from sttt_protocol import Clock, Result, Rules, Side, format_move
-from sttt_protocol.messages import Moved
 
 from ..errors import ClientError
 from ..turn import Params, Turn
+
+if TYPE_CHECKING:  # a Python bot's process imports this file, and must start quickly
+    from sttt_protocol.messages import Moved
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +104,7 @@ class Seat(ABC):
     async def choose_move(self, turn: Turn) -> int:
         """Must not block the event loop, and may be cancelled. Raises BotFailure."""
 
-    def move_played(self, moved: Moved) -> None:  # noqa: B027
+    def move_played(self, moved: "Moved") -> None:  # noqa: B027
         """Most bots learn all that they need from their turns."""
 
     def take_output(self) -> str:
@@ -131,7 +134,7 @@ class SeatWrapper(Seat):
     async def choose_move(self, turn: Turn) -> int:
         return await self.seat.choose_move(turn)
 
-    def move_played(self, moved: Moved) -> None:
+    def move_played(self, moved: "Moved") -> None:
         self.seat.move_played(moved)
 
     def take_output(self) -> str:

@@ -1,19 +1,40 @@
-"""The program in which a Python file or a house bot thinks: see `function_process`."""
+"""The program in which a Python file or a house bot thinks: see `function_process`.
+
+A worker starts it twice for every game, so it imports neither trio nor the wire's messages.
+"""
 
 import os
 import random
 import sys
+from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from sttt_protocol import Position
 
-from ..system import set_up_output
 from ..turn import BotFunction, make_turn
 from .base import BotFailure, GameStart
-from .function import call_bot
-from .function_process import Reply, Request
-from .resolve import function_player
+from .calling import call_bot
+from .python_file import load_bot
+
+
+class Request(msgspec.Struct, omit_defaults=True):
+    """Either a game's `start`, or a turn."""
+
+    start: GameStart | None = None
+    seed: int | None = None
+    params: dict[str, Any] = {}
+    moves: list[int] = []
+    time_left_ms: int = 0
+
+
+class Reply(msgspec.Struct, omit_defaults=True):
+    """`returned` is what the function gave in place of a move."""
+
+    move: int = -1
+    problem: str = ""
+    returned: str = ""
 
 
 class _Bot:
@@ -22,7 +43,8 @@ class _Bot:
     _function: BotFunction | None = None
 
     def __init__(self, bot: str) -> None:
-        self._player = function_player(bot)
+        self._bot = bot
+        self._is_file = bot.lower().endswith(".py")
 
     def answer(self, request: Request) -> Reply:
         try:
@@ -37,11 +59,18 @@ class _Bot:
     def _start_game(self, start: GameStart, seed: int | None) -> Reply:
         """A house bot takes its seed when it is made, and a file's bot through `random`."""
         self._start, self._position = start, Position(start.rules)
-        if self._function is None or (self._player.takes_seed and seed is not None):
-            self._function = self._player.make(seed)
+        if self._function is None or (not self._is_file and seed is not None):
+            self._function = self._make(seed)
         if seed is not None:
             random.seed(seed)
         return Reply()
+
+    def _make(self, seed: int | None) -> BotFunction:
+        if self._is_file:
+            return load_bot(Path(self._bot).resolve())
+        from .resolve import function_player
+
+        return function_player(self._bot).make(seed)
 
     def _choose(self, moves: list[int], time_left_ms: int) -> Reply:
         assert self._function
@@ -57,8 +86,15 @@ def main(name: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    set_up_output()
-    sys.stdout = sys.stderr
+    sys.stdout = sys.stderr = os.fdopen(
+        2,
+        "w",
+        buffering=1,
+        encoding="utf-8",
+        errors="backslashreplace",
+        newline="\n",
+        closefd=False,
+    )
     bot = _Bot(name)
     for line in requests:
         reply = bot.answer(msgspec.json.decode(line, type=Request))

@@ -5,35 +5,17 @@ The process runs `function_main`. Each line of JSON that it is sent gets one in 
 
 import sys
 from random import Random
-from typing import Any
 
 import msgspec
 import trio
 
 from ..turn import Turn
 from .base import GameEnd, GameStart, IllegalAnswer
+from .function_main import Reply, Request
 from .launcher import Launcher
 from .process_seat import ProcessPlayer, ProcessSeat
 
 _LOAD_SECONDS = 300  # the engine compiles its search the first time
-
-
-class Request(msgspec.Struct, omit_defaults=True):
-    """Either a game's `start`, or a turn."""
-
-    start: GameStart | None = None
-    seed: int | None = None
-    params: dict[str, Any] = {}
-    moves: list[int] = []
-    time_left_ms: int = 0
-
-
-class Reply(msgspec.Struct, omit_defaults=True):
-    """`returned` is what the function gave in place of a move."""
-
-    move: int = -1
-    problem: str = ""
-    returned: str = ""
 
 
 class FunctionProcessPlayer(ProcessPlayer):

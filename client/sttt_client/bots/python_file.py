@@ -10,30 +10,39 @@ from types import ModuleType
 
 from ..turn import BotFunction
 from .base import BotFailure
-from .function import FunctionPlayer, authors_traceback
+from .calling import explain_exception
 
 _module_numbers = itertools.count(1)
 
 
-def python_file_player(path: Path) -> FunctionPlayer:
-    """Each seat runs the file anew, so that simultaneous games do not share its globals."""
-    path = path.resolve()
-    player = FunctionPlayer(path.stem, lambda seed: _bot_function(_load(path), path))
-    player.arguments = [str(path)]
-    return player
+def load_bot(path: Path) -> BotFunction:
+    """Runs the file anew, so that simultaneous games do not share its globals."""
+    return _bot_function(_load(path), path)
+
+
+def package_of(path: Path) -> list[str]:
+    """The names of the packages that hold this file, outermost first."""
+    packages = itertools.takewhile(lambda folder: (folder / "__init__.py").exists(), path.parents)
+    return [folder.name for folder in packages][::-1]
 
 
 def _load(path: Path) -> ModuleType:
+    package = package_of(path)
     if str(path.parent) not in sys.path:
         sys.path.insert(0, str(path.parent))
+    # A project's files import one another from above their package, or from the project's top.
+    for folder in map(str, [path.parents[len(package)], Path.cwd()]):
+        if folder not in sys.path:
+            sys.path.append(folder)
     name = f"sttt_bot_{next(_module_numbers)}"
+    name = ".".join([*package, name])  # so that its relative imports work
     module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
     sys.modules[name] = module
     try:
         exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     except BaseException as error:
-        raise BotFailure(f"cannot load {path.name}:\n{authors_traceback(error)}") from None
+        raise BotFailure(f"{path.name} cannot be loaded: {explain_exception(error)}") from None
     return module
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from sttt_protocol.errors import quote
 from sttt_protocol.levels import LEVELS, parse_level
 
-from ..errors import ClientError
+from ..errors import ClientError, ExtraMissing
 from ..turn import BotFunction
 from .base import BotFailure, Player
 from .dialects import DIALECTS
 from .function import FunctionPlayer
 from .function_process import FunctionProcessPlayer
 from .launcher import Launcher
-from .python_file import python_file_player
+from .python_file import load_bot
 from .stdio import StdioPlayer
 from .wire import WirePlayer
 
@@ -58,7 +58,10 @@ def function_player(bot: str) -> FunctionPlayer:
         raise ClientError(f"{quote(bot, 80)} is not a bot{_guess(bot)}: give {_FORMS}")
     if not os.path.isfile(bot):  # noqa: PTH113 (Path.is_file raises on some bad names)
         raise ClientError(f"there is no file {quote(bot, 200)}")
-    return python_file_player(Path(bot))
+    path = Path(bot).resolve()
+    player = FunctionPlayer(path.stem, lambda seed: load_bot(path))
+    player.arguments = [str(path)]
+    return player
 
 
 def _guess(bot: str) -> str:
@@ -81,7 +84,7 @@ def _house_player(level: str) -> FunctionPlayer:
     def make(seed: int | None) -> BotFunction:
         try:
             return engine.house_bot(level, seed)
-        except engine.ExtraMissing as error:
+        except ExtraMissing as error:
             raise BotFailure(str(error)) from None
 
-    return FunctionPlayer(f"house:{level}", make, takes_seed=True)
+    return FunctionPlayer(f"house:{level}", make)

@@ -2,6 +2,7 @@
 
 import trio
 
+from sttt_protocol.errors import quote
 from sttt_protocol.rules import other
 
 from ..turn import Turn
@@ -71,7 +72,10 @@ class _StdioSeat(ProcessSeat):
                 self._move = self._dialect.read_move(line)
             except ValueError:
                 self._faulty = True
-                problem = f"its answer is not a move: write {self._dialect.answer_form}"
+                problem = (
+                    f"it printed {quote(line)}, which is not a move. Print notes to stderr, "
+                    f"and only moves to stdout, as {self._dialect.answer_form}"
+                )
                 raise self._process.failure(problem, line, IllegalAnswer) from None
             except BotFailure as failure:
                 if self._may_be_leaving and self._process.returncode == 0:

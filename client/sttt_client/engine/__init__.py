@@ -1,13 +1,11 @@
 """The built-in opponents, from house:random to house:master."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from random import Random
 from typing import TYPE_CHECKING
 
 from sttt_protocol.levels import parse_level
 
-from ..errors import ClientError
+from ..errors import needing
 from ..turn import BotFunction, Turn
 from .easy import easy_move
 from .medium import medium_move
@@ -19,22 +17,6 @@ if TYPE_CHECKING:
 
 _VARIED_PLIES = 4
 _NEARLY_AS_GOOD = 0.015
-
-
-class ExtraMissing(ClientError, ImportError):
-    """An optional extra is not installed. The message says how to get it."""
-
-
-@contextmanager
-def needing(extra: str, feature: str) -> Iterator[None]:
-    """Goes around the imports that only work with an extra."""
-    try:
-        yield
-    except ImportError as error:
-        raise ExtraMissing(
-            f"{feature} needs the {extra} extra ({error}). "
-            f'In the project\'s checkout, run: pip install ".[{extra}]"'
-        ) from error
 
 
 def house_bot(level: str, seed: int | None = None) -> BotFunction:

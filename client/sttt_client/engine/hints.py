@@ -6,7 +6,8 @@ from random import Random
 
 from sttt_protocol import Position, Rules
 
-from . import ExtraMissing, load_master
+from ..errors import ExtraMissing
+from . import load_master
 from .medium import medium_move
 from .search import Engine
 

@@ -6,7 +6,7 @@ The names in `__all__` are public. docs/learning.md is the guide.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..engine import needing
+from ..errors import needing
 
 if TYPE_CHECKING:
     from .environment import env, observe

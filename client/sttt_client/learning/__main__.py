@@ -7,8 +7,7 @@ import click
 
 from sttt_protocol.rules import RULE_SETS
 
-from ..engine import needing
-from ..errors import ClientError
+from ..errors import ClientError, needing
 from ..system import cores
 
 try:

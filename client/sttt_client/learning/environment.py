@@ -1,7 +1,9 @@
 """The game as a PettingZoo environment. An action is the wire's move: board * 9 + cell."""
 
+from __future__ import annotations
+
 import operator
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
@@ -11,7 +13,8 @@ from pettingzoo.utils import OrderEnforcingWrapper
 from sttt_protocol import Position, Rules
 from sttt_protocol.rules import SIDES, Side
 
-from ..engine.features import Array
+if TYPE_CHECKING:  # a sandbox may hide the engine, and `observe` works without it
+    from ..engine.features import Array
 
 _AGENTS: dict[str, Side] = {"player_0": "x", "player_1": "o"}
 

@@ -17,10 +17,10 @@ from sttt_protocol.notation import format_move
 from sttt_protocol.rules import SIDES
 
 from ..bots.resolve import resolve_player
-from ..engine import ExtraMissing, load_master
+from ..engine import load_master
 from ..engine.analysis import as_message, review_game
 from ..engine.hints import hint
-from ..errors import ClientError
+from ..errors import ClientError, ExtraMissing
 from ..sdk.address import Server
 from ..sdk.game_view import GameView
 from ..sdk.login import look

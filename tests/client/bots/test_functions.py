@@ -1,3 +1,4 @@
+import subprocess
 import sys
 import threading
 
@@ -79,6 +80,31 @@ async def test_an_authors_mistakes_are_named(bot_file, source, complaint):
     with pytest.raises(BotFailure, match=complaint) as failure:
         await first_move(bot_file(source))
     assert "sttt_client" not in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("turn.legal_moves", "a turn has no `legal_moves`. Did you mean `turn.legal`?"),
+        ("turn.time_left", "Did you mean `turn.time_left_ms`?"),
+        ("turn.position.legal_moves()", "Did you mean `position.legal`?"),
+        ("turn.board", "a turn has no `board`. Use one of these: clock, game, legal,"),
+        ("turn['legal']", "Write `turn.legal`, with a dot."),
+        ("__import__('random').choice([])", "IndexError at my_bot.py:2: Cannot choose from"),
+    ],
+)
+async def test_the_first_line_has_the_authors_line_and_the_remedy(bot_file, line, advice):
+    with pytest.raises(BotFailure) as failure:
+        await first_move(bot_file(f"def choose_move(turn):\n    return {line}"))
+    first = failure.value.problem.splitlines()[0]
+    assert "at my_bot.py:2" in first and advice in first
+
+
+def test_a_bots_process_starts_without_the_slow_imports():
+    program = "import sys, sttt_client.bots.function_main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "sttt_protocol.rules" in loaded
+    assert not {"trio", "sttt_protocol.messages"} & set(loaded)
 
 
 async def test_seats_share_no_globals(bot_file):
