@@ -19,7 +19,7 @@ class Dialect(ABC):
     """One game's conversation with one bot."""
 
     kind: ClassVar[str]
-    rules: ClassVar[Rules]
+    rules: ClassVar[Rules | None]
     # The contest's budget with room to spare: for the way to the referee and back on every move,
     # and for the program to start on its first.
     clock: ClassVar[Clock] = Clock(move_ms=200, first_move_ms=2_000)
@@ -96,7 +96,7 @@ class CodinGame(Dialect):
 
 class Riddles(Dialect):
     kind = "riddles"
-    rules = "classic"
+    rules = None  # the starters speak it, and each turn says where to play under any rules
     clock = Clock(base_ms=10_000, increment_ms=200, first_move_ms=2_000)
     answer_form = "place_move COLUMN ROW, each 0 to 8"
     contest_move_ms = None

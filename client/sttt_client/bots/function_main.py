@@ -7,7 +7,6 @@ import os
 import random
 import sys
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -16,25 +15,8 @@ from sttt_protocol import Position
 from ..turn import BotFunction, make_turn
 from .base import BotFailure, GameStart
 from .calling import call_bot
+from .function_messages import Reply, Request
 from .python_file import load_bot
-
-
-class Request(msgspec.Struct, omit_defaults=True):
-    """Either a game's `start`, or a turn."""
-
-    start: GameStart | None = None
-    seed: int | None = None
-    params: dict[str, Any] = {}
-    moves: list[int] = []
-    time_left_ms: int = 0
-
-
-class Reply(msgspec.Struct, omit_defaults=True):
-    """`returned` is what the function gave in place of a move."""
-
-    move: int = -1
-    problem: str = ""
-    returned: str = ""
 
 
 class _Bot:

@@ -11,7 +11,7 @@ import trio
 
 from ..turn import Turn
 from .base import GameEnd, GameStart, IllegalAnswer
-from .function_main import Reply, Request
+from .function_messages import Reply, Request
 from .launcher import Launcher
 from .process_seat import ProcessPlayer, ProcessSeat
 

@@ -28,7 +28,7 @@ def test_a_contest_bot_plays_whole_games(workshop, server, dialect):
     endings, stderr = reasons(mine)
     assert len(endings) == 3
     assert set(endings) <= {"line", "five_boards", "no_moves"}
-    assert "was written for the" in stderr
+    assert ("was written for the" in stderr) == (dialect != "riddles")
     assert not workshop.survivors
 
 

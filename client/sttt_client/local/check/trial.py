@@ -216,7 +216,7 @@ class Game(LocalGame):
         try:
             await self.play_turn()
         except IllegalAnswer as failure:
-            hint = _order_hint if self._trial.subject.player.written_for_rules else _numbering_hint
+            hint = _order_hint if self._trial.subject.player.written_for_clock else _numbering_hint
             failure.problem += "" if failure.move is None else hint(position, failure.move)
             raise
         self.free_moves += position.ply > 0 and position.target is None
