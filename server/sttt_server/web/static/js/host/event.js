@@ -9,6 +9,7 @@ import { attempt, button, tabs } from "../parts/widgets.js";
 import { choose, chosen, go, paths, setTitle } from "../router.js";
 import { formatOf } from "../tournament-formats.js";
 import { pollPage } from "../views/missing.js";
+import { botsTab } from "./bots.js";
 import { host } from "./connection.js";
 import { ask, menu, menuButton, reasonField } from "./dialogs.js";
 import { downloadBots, downloadResults } from "./downloads.js";
@@ -18,7 +19,13 @@ import { recordTab } from "./record.js";
 import { editDeadline, editEvent } from "./terms.js";
 import { workersTab } from "./workers.js";
 
-const TABS = { people: peopleTab, games: gamesTab, workers: workersTab, record: recordTab };
+const TABS = {
+  people: peopleTab,
+  bots: botsTab,
+  games: gamesTab,
+  workers: workersTab,
+  record: recordTab,
+};
 const NAMES_SHOWN = 12;
 
 export function eventView(signal, name) {
@@ -30,7 +37,8 @@ export function eventView(signal, name) {
     if (signal.aborted) return;
     const { info } = feed;
     const workers = info.hosted && !host.welcome.helps && { workers: "Workers" };
-    const offered = { people: "Entrants", games: "Games", ...workers, record: "Record" };
+    const bots = info.hosted && { bots: "Bots" };
+    const offered = { people: "Entrants", ...bots, games: "Games", ...workers, record: "Record" };
     const tab = () => (Object.hasOwn(offered, chosen("tab")) ? chosen("tab") : "people");
     const drawn = tab();
     setTitle(`${titleOf(info)} · Console`);
