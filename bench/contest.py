@@ -116,7 +116,7 @@ async def fairness(cores: int, wanted: int) -> bool:
             await contest.create(AT_A_TIME, None if reports else bots)
             await contest.play()
             thinker = contest.team("thinker")
-            for listed in await thinker.reports(2 * AT_A_TIME):
+            for listed in (await thinker.reports(2 * AT_A_TIME)).reports:
                 found = await thinker.ask(m.GetBotReports, m.BotReports, game=listed.game)
                 reports += found.reports
                 nodes[listed.opponent] += map(int, (found.reports[0].stderr or "").split())

@@ -1,5 +1,7 @@
 """A game with all that is known of it, which is more than its record on the wire."""
 
+from typing import Self
+
 import msgspec
 
 from sttt_protocol import Clock, GameRecord
@@ -16,6 +18,12 @@ class SavedGame(GameRecord, kw_only=True):
     clocks: tuple[Clock, Clock] | msgspec.UnsetType = msgspec.UNSET
     incidents: list[Incident] = []  # noqa: RUF012
     display_names: dict[str, str] | msgspec.UnsetType = msgspec.UNSET
+
+    def labelled(self) -> Self:
+        """A copy to show, with the names that people see in place of the handles."""
+        labels = self.display_names or {}
+        x, o = (labels.get(handle, handle) for handle in (self.x, self.o))
+        return msgspec.structs.replace(self, x=x, o=o)
 
     def output_at(self, ply: int) -> list[str]:
         """The lines printed for the move that was made after so many."""

@@ -143,6 +143,7 @@ class _Serve(click.Command):
 @click.option("--check", is_flag=True, help="Only check the whole SQLite database for damage.")
 @_limit_options
 @click.option("--exit-with-stdin", is_flag=True, hidden=True)
+@click.option("--single-user", is_flag=True, hidden=True)
 def serve(
     check: bool, trusted_proxy: tuple[str, ...], web_origin: tuple[str, ...], **options: Any
 ) -> None:

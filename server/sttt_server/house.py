@@ -112,5 +112,5 @@ def _provide_account(tx: Transaction, name: str, token: str) -> None:
                 "the name belongs to another player, or to a server with another house.token",
             )
         players.forget(tx, holder.id)
-    player, _ = players.create(tx, name, registered=True)
+    player, _ = players.create(tx, name, registered=True, house=True)
     tx.execute("UPDATE players SET token_hash = ?, house = 1 WHERE id = ?", token_hash, player)

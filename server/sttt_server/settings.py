@@ -27,6 +27,7 @@ class Settings(Struct, kw_only=True, frozen=True):
     limit_loopback: bool = False
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     exit_with_stdin: bool = False
+    single_user: bool = False  # a command's own server, whose house bots come as guests
     limits: Limits = Limits()
 
     def trusts(self, address: str) -> bool:

@@ -58,7 +58,7 @@ def field_rows(shape):
     """The first two cells of each row of a shape's table."""
     omits_defaults = shape.cls.__struct_config__.omit_defaults
     for field in shape.fields:
-        if not (shape.tag and field.name in ("id", "re")):
+        if not (shape.tag and field.name in ("id", "re", "labels")):
             optional = omits_defaults and not field.required
             yield [f"`{field.name}{'?' * optional}`", type_name(field.type, optional)]
 

@@ -114,6 +114,9 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     for request in ("get_results", "get_helpers"):
         host.ask(request, **cup)
     host.ask("get_display_names", names=["Zoe"])
+    person = Recorder(server.port).hello("person", human=True)
+    person.ask("set_display_name", display_name="A Person")
+    person.expect("names_changed")
     host.ask("get_address")
     host.ask("get_qr_code", text="https://games.example")
     host.ask("create_tournament", tournament="class", format="swiss", hosted=True)

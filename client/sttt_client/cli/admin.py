@@ -5,7 +5,6 @@ import click
 from sttt_protocol import messages
 from sttt_protocol.messages import Audit, Ok, SharedAddresses, Tokens
 
-from ..sdk import display_names
 from ..sdk.address import Server
 from ..sdk.admin import all_visitors, back_up, erase, void_results
 from ..terminal import listings
@@ -15,7 +14,6 @@ from .common import (
     TEXT,
     ask,
     confirm,
-    for_people,
     json_option,
     print_json,
     run,
@@ -58,9 +56,9 @@ def online(server: Server, as_json: bool) -> None:
     """
     visitors = run(all_visitors, server)
     if as_json:
-        print_json({"connections": visitors})
+        print_json({"connections": visitors.connections})
         return
-    listings.print_visitors(for_people(server, visitors))
+    listings.print_visitors(visitors)
 
 
 @admin.command()
@@ -221,7 +219,7 @@ def display_name(server: Server, name: str, text: str | None, remove: bool) -> N
 
 
 def _display_name(server: Server, name: str) -> str | None:
-    found = run(display_names.fetch, server, name).get(name)
+    found = ask(server, messages.GetDisplayNames([name]), messages.DisplayNames).labels.get(name)
     return found and printable(found)
 
 
@@ -259,7 +257,7 @@ def addresses(server: Server, as_json: bool) -> None:
     if as_json:
         print_json(shared)
         return
-    listings.print_addresses(for_people(server, shared))
+    listings.print_addresses(shared)
 
 
 @admin.command()

@@ -66,13 +66,6 @@ def confirm(consequence: str, yes: bool) -> None:
     click.confirm(f"{consequence} Go on?", abort=True, err=True)
 
 
-def for_people(server: Server, value: T) -> T:
-    """A message, or a list of them, with display names put in for printing."""
-    from ..sdk import display_names
-
-    return run(display_names.for_people, server, value)
-
-
 def sandboxed() -> "AtHome":
     """What turns a BOT into a player in the sandbox. Raises ClientError."""
     need_linux("--sandbox")

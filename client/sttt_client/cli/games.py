@@ -7,10 +7,9 @@ from sttt_protocol.messages import GetGames
 
 from ..files import explained, replacing
 from ..sdk.address import Server
-from ..sdk.display_names import labelled
 from ..sdk.history import export_games, latest_games
 from ..terminal.records import print_game, print_games
-from .common import NAME, for_people, json_option, print_json, run, server_options
+from .common import NAME, json_option, print_json, run, server_options
 from .game_options import GAME_HELP, GameChoice, game_options
 
 _PAGE = 500
@@ -46,11 +45,11 @@ def list_games(
       sttt games list --player alpha --limit 5
     """
     query = GetGames(player=player, tournament=tournament, limit=min(limit, _PAGE))
-    records = run(latest_games, server, query, limit)
+    found = run(latest_games, server, query, limit)
     if as_json:
-        print_json({"games": records})
+        print_json({"games": found.games})
     else:
-        print_games("Finished games", for_people(server, records))
+        print_games("Finished games", found.games, found.label)
 
 
 @games.command(epilog=GAME_HELP)
@@ -87,7 +86,7 @@ def replay(game: GameChoice) -> None:
     from ..terminal import replay as viewer
 
     record = game.load()
-    viewer.replay(labelled(record, record.display_names or {}))
+    viewer.replay(record.labelled())
 
 
 @games.command()

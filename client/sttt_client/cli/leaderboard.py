@@ -5,7 +5,7 @@ from sttt_protocol.messages import GetLeaderboard, Leaderboard
 
 from ..sdk.address import Server
 from ..terminal import listings
-from .common import ask, for_people, json_option, print_json, rules_option, server_options
+from .common import ask, json_option, print_json, rules_option, server_options
 
 
 @click.command()
@@ -24,4 +24,4 @@ def leaderboard(server: Server, rules: Rules | None, limit: int, as_json: bool) 
     if as_json:
         print_json(found)
         return
-    listings.print_leaderboard(for_people(server, found))
+    listings.print_leaderboard(found)

@@ -4,7 +4,7 @@ from sttt_protocol.messages import GetLobby, Lobby
 
 from ..sdk.address import Server
 from ..terminal import listings
-from .common import ask, for_people, json_option, print_json, server_options
+from .common import ask, json_option, print_json, server_options
 
 
 @click.command()
@@ -22,4 +22,4 @@ def lobby(server: Server, limit: int, as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
-    listings.print_lobby(for_people(server, found))
+    listings.print_lobby(found)

@@ -4,7 +4,7 @@ from sttt_protocol.messages import GetPlayer, Player
 
 from ..sdk.address import Server
 from ..terminal import listings
-from .common import NAME, ask, for_people, json_option, print_json, server_options
+from .common import NAME, ask, json_option, print_json, server_options
 
 
 @click.command()
@@ -23,4 +23,4 @@ def player(server: Server, name: str, limit: int, as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
-    listings.print_player(for_people(server, found), limit)
+    listings.print_player(found, limit)

@@ -8,13 +8,12 @@ from rich.console import Console
 from sttt_protocol import messages as m
 
 from ..errors import ClientError
-from ..sdk import display_names
 from ..sdk.address import Server
 from ..tables import show, terminal_width
 from ..tournaments import brackets, charts, exports, fetch, live, tables
 from ..tournaments.history import history_chart
 from . import tournament_control, tournament_setup, tournament_teaching
-from .common import NAME, ask, for_people, json_option, print_json, run, server_options
+from .common import NAME, ask, json_option, print_json, run, server_options
 
 _name = click.argument("name", type=NAME)
 
@@ -42,8 +41,8 @@ def tournament() -> None:
     """
 
 
-def _show_standings(server: Server, table: m.Standings) -> None:
-    show(tables.standings_view(for_people(server, table), width=terminal_width()), wide=True)
+def _show_standings(table: m.Standings) -> None:
+    show(tables.standings_view(table, width=terminal_width()), wide=True)
 
 
 @tournament.command("list")
@@ -79,11 +78,11 @@ def standings(server: Server, name: str, as_json: bool, as_csv: bool) -> None:
         raise click.UsageError("Give --json or --csv, not both.")
     table = ask(server, m.GetStandings(name), m.Standings)
     if as_json:
-        print_json(exports.standings_data(table, run(display_names.fetch, server, table)))
+        print_json(exports.standings_data(table))
     elif as_csv:
-        click.echo(exports.standings_csv(table, run(display_names.fetch, server, table)), nl=False)
+        click.echo(exports.standings_csv(table), nl=False)
     else:
-        _show_standings(server, table)
+        _show_standings(table)
 
 
 @tournament.command()
@@ -101,11 +100,11 @@ def pairings(
     Example:
       sttt tournament pairings cup --round 2
     """
-    _, found = run(fetch.results, server, name, round_number, latest)
+    table, found = run(fetch.results, server, name, round_number, latest)
     if as_json:
         print_json({"pairings": found})
     else:
-        show(tables.pairings_table(for_people(server, found)) if found else "No pairings yet.")
+        show(tables.pairings_table(found, table) if found else "No pairings yet.")
 
 
 @tournament.command()
@@ -122,7 +121,7 @@ def crosstable(server: Server, name: str) -> None:
       sttt tournament crosstable cup
     """
     show(
-        charts.crosstable(*for_people(server, run(fetch.results, server, name)), terminal_width()),
+        charts.crosstable(*run(fetch.results, server, name), terminal_width()),
         wide=True,
     )
 
@@ -144,7 +143,7 @@ def bracket(server: Server, name: str, as_json: bool) -> None:
     if as_json:
         print_json({"matches": matches})
     elif matches:
-        show(brackets.bracket(*for_people(server, (matches, table)), terminal_width()), wide=True)
+        show(brackets.bracket(matches, table, terminal_width()), wide=True)
     else:
         show("The bracket is drawn at the start.")
 
@@ -173,9 +172,9 @@ def history(
     if as_json:
         print_json(found)
     elif as_csv:
-        click.echo(exports.history_csv(found, run(display_names.fetch, server, found)), nl=False)
+        click.echo(exports.history_csv(found), nl=False)
     else:
-        show(history_chart(for_people(server, found)), wide=True)
+        show(history_chart(found), wide=True)
 
 
 @tournament.command()
@@ -206,7 +205,7 @@ def watch(server: Server, name: str) -> None:
     Example:
       sttt tournament watch cup
     """
-    _show_standings(server, run(live.follow, server, name, Console()))
+    _show_standings(run(live.follow, server, name, Console()))
 
 
 @tournament.command()

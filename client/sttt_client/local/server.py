@@ -31,7 +31,15 @@ async def local_server(*flags: str, trace: bool = False) -> AsyncIterator[tuple[
     with tempfile.TemporaryDirectory(prefix="sttt-", ignore_cleanup_errors=True) as folder:
         data, log = Path(folder, "data"), Path(folder, "log")
         command = [sys.executable, "-P", "-m", "sttt_server", "--data", str(data)]
-        command += ["--host", "127.0.0.1", "--port", "0", "--exit-with-stdin", *flags]
+        command += [
+            "--host",
+            "127.0.0.1",
+            "--port",
+            "0",
+            "--exit-with-stdin",
+            "--single-user",
+            *flags,
+        ]
         with log.open("w") as stderr:
             process = await trio.lowlevel.open_process(
                 command,

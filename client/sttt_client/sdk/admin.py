@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sttt_protocol import messages
-from sttt_protocol.messages import Connections, Erased, Ok, ResultsVoided, Visitor
+from sttt_protocol.messages import Connections, Erased, Ok, ResultsVoided
 
 from .address import Server
 from .login import as_host
@@ -11,15 +11,17 @@ from .login import as_host
 _LONG_PATIENCE_SECONDS = 3600
 
 
-async def all_visitors(server: Server) -> list[Visitor]:
-    visitors: list[Visitor] = []
+async def all_visitors(server: Server) -> Connections:
+    found = Connections([])
     async with as_host(server) as connection:
+        after = None
         while True:
-            after = visitors[-1].name if visitors else None
             page = await connection.request(messages.GetConnections(after=after), Connections)
-            visitors += page.connections
+            found.connections += [v for v in page.connections if v.name != connection.welcome.name]
+            found.labels |= page.labels
             if not page.more:
-                return [v for v in visitors if v.name != connection.welcome.name]
+                return found
+            after = page.connections[-1].name
 
 
 async def back_up(server: Server, path: Path, replace: bool = False) -> None:

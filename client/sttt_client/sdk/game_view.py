@@ -13,8 +13,6 @@ from sttt_protocol.messages.base import is_name
 from sttt_protocol.referee import Referee
 from sttt_protocol.rules import SIDES
 
-from .display_names import label, labelled
-
 DETAILS = "details"
 
 
@@ -34,7 +32,7 @@ class GameView:
         self.draw_offer: Side | None = None
         self.ratings: dict[Side, m.RatingChange | None] = {}
         self.listed_ratings: dict[Side, m.Rating | None] = {}  # as they were before this game
-        self.display_names: dict[str, str] = {}
+        self.labels: dict[str, str] = {}  # as in a message
         self._time_left = time_left
         self._now = now
         self._ticking_since: float | None = None
@@ -55,6 +53,7 @@ class GameView:
             spent_ms=[0] * state.opening_plies,
         )
         game = cls(record, state.side, state.time_left, now)
+        game.labels = state.labels
         game._set_clocks(state.time_left)
         return game
 
@@ -113,12 +112,12 @@ class GameView:
 
     def label(self, side: Side) -> str:
         """The name to print."""
-        return label(self.name(side), self.display_names)
+        return self.labels.get(self.name(side), self.name(side))
 
     @property
     def labelled_record(self) -> GameRecord:
         """The record to print."""
-        return labelled(self.record, self.display_names)
+        return msgspec.structs.replace(self.record, x=self.label("x"), o=self.label("o"))
 
     def time_left_ms(self, side: Side) -> int | None:
         if self.record.reason == "timeout" and self.record.result != side:
@@ -131,15 +130,12 @@ class GameView:
         return max(0, self._time_left[side] - int(max(0, self._now() - since) * 1000))
 
     def ask_for_details(self, send: Callable[[m.Request], None]) -> None:
-        """The ratings, the display names, and the times of moves that were made unseen.
+        """The ratings, and the times of moves that were made unseen.
 
         The replies are for `apply`. A refusal has DETAILS as its `re`, and does no harm.
         """
-        names = [name for name in map(self.name, SIDES) if is_name(name)]
-        for name in names:
+        for name in filter(is_name, map(self.name, SIDES)):
             send(m.GetPlayer(name, id=DETAILS))
-        if names and not self.display_names:
-            send(m.GetDisplayNames(names, id=DETAILS))
         if self.played:
             send(m.GetGame(game=self.id, id=DETAILS))
 
@@ -198,10 +194,9 @@ class GameView:
         if isinstance(reply, m.Player):
             listed = next((r for r in reply.ratings if r.rules == self.record.rules), None)
             self.listed_ratings |= {s: listed for s in SIDES if self.name(s) == reply.name}
-        elif isinstance(reply, m.DisplayNames):
-            self.display_names |= {one.name: one.display_name or one.name for one in reply.names}
         elif isinstance(reply, m.Game) and reply.record.game == self.id:
             self.record.spent_ms = reply.record.spent_ms[: self.position.ply]
+            self.record.x, self.record.o, self.labels = reply.record.x, reply.record.o, reply.labels
 
     def _set_clocks(self, time_left: TimeLeft) -> None:
         self._time_left = time_left

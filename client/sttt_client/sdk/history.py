@@ -18,7 +18,6 @@ from ..game_files import LAST, read_games
 from ..saved_game import SavedGame
 from .address import Server
 from .connection import Connection
-from .display_names import label, look_up
 from .login import look
 
 T = TypeVar("T")
@@ -36,13 +35,12 @@ async def load_games(source: str, server: Server) -> list[SavedGame]:
     try:
         async with look(server) as connection:
             found = await connection.request(GetGame(game=source), Game)
-            shown = await look_up(connection, found.record)
     except ClientError as error:
         if source.isdecimal():
             raise
         raise ClientError(f"there is no file or folder {quote(source)}, and {error}") from None
     game = SavedGame(**msgspec.structs.asdict(found.record), incidents=found.incidents)
-    game.display_names = shown or msgspec.UNSET
+    game.display_names = found.labels or msgspec.UNSET
     return [game]
 
 
@@ -58,10 +56,10 @@ async def _patiently(ask: Callable[[], Awaitable[T]]) -> T:
     return await ask()
 
 
-async def _pages(connection: Connection, query: GetGames) -> AsyncGenerator[list[GameRecord]]:
+async def _pages(connection: Connection, query: GetGames) -> AsyncGenerator[Games]:
     while True:
         page = await _patiently(partial(connection.request, query, Games))
-        yield page.games
+        yield page
         if page.next is None:
             return
         query = msgspec.structs.replace(query, cursor=page.next)
@@ -71,18 +69,19 @@ async def all_games(connection: Connection, query: GetGames) -> AsyncGenerator[G
     """Every game that fits the query, holding one page at a time."""
     async with aclosing(_pages(connection, query)) as pages:
         async for page in pages:
-            for record in page:
+            for record in page.games:
                 yield record
 
 
-async def latest_games(server: Server, query: GetGames, limit: int) -> list[GameRecord]:
-    records: list[GameRecord] = []
-    async with look(server) as connection, aclosing(all_games(connection, query)) as found:
-        async for record in found:
-            records.append(record)
-            if len(records) == limit:
+async def latest_games(server: Server, query: GetGames, limit: int) -> Games:
+    found = Games([])
+    async with look(server) as connection, aclosing(_pages(connection, query)) as pages:
+        async for page in pages:
+            found.games += page.games[: limit - len(found.games)]
+            found.labels |= page.labels
+            if len(found.games) == limit:
                 break
-    return records
+    return found
 
 
 async def export_games(server: Server, query: GetGames, file: BinaryIO, form: str = "jsonl") -> int:
@@ -90,11 +89,9 @@ async def export_games(server: Server, query: GetGames, file: BinaryIO, form: st
     count = 0
     async with look(server) as connection, aclosing(_pages(connection, query)) as pages:
         async for page in pages:
-            names = [name for record in page for name in (record.x, record.o)]
-            shown = await _patiently(partial(look_up, connection, names))
-            for record in page:
-                file.write(_exported(record, shown, form) + b"\n")
-            count += len(page)
+            for record in page.games:
+                file.write(_exported(record, page.labels, form) + b"\n")
+            count += len(page.games)
     file.flush()
     return count
 
@@ -110,6 +107,6 @@ def _exported(record: GameRecord, shown: Mapping[str, str], form: str) -> bytes:
 
 
 def who_is_who(record: GameRecord, shown: Mapping[str, str]) -> list[str]:
-    """For comments under a record, whose tags hold the plain names."""
+    """For comments under a record, whose tags hold the handles."""
     sides = ("X", record.x), ("O", record.o)
-    return [f"{side} is {label(name, shown)}" for side, name in sides if name in shown]
+    return [f"{side} is {shown[name]}" for side, name in sides if name in shown]

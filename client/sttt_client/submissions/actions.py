@@ -10,7 +10,6 @@ import click
 from sttt_protocol import messages as m
 from sttt_protocol.messages.submissions import Speaks
 
-from ..sdk.display_names import for_people
 from ..text import note, printable
 from . import archives, tables
 from .sources import folder_name
@@ -34,7 +33,7 @@ async def hand_in(team: Team, path: Path, speaks: Speaks | None, wait: bool) -> 
     found = await team.hand_in(name, data, speaks)
     [version] = found.versions
     what = f"{version.file_name}, {tables.size(version.size)}, SHA-256 {version.sha256[:12]}"
-    note(f"Handed in version {version.number} of {found.team}: {what}")
+    note(f"Handed in version {version.number} of {found.label(found.team)}: {what}")
     return _verdict(await team.wait_for(version.number) if wait else found)
 
 
@@ -70,11 +69,10 @@ async def download(team: Team, number: int) -> Answer:
 
 
 async def list_games(team: Team) -> Answer:
-    reports = await team.reports(_GAMES_LISTED)
-    shown = await for_people(team.link.server, reports)
-    return Answer({"reports": reports}, partial(tables.print_reports, shown))
+    found = await team.reports(_GAMES_LISTED)
+    return Answer({"reports": found.reports}, partial(tables.print_reports, found))
 
 
 async def show_game(team: Team, game: str) -> Answer:
-    [report] = (await team.ask(m.GetBotReports, m.BotReports, game=game)).reports
-    return Answer(report, partial(tables.print_report, await for_people(team.link.server, report)))
+    found = await team.ask(m.GetBotReports, m.BotReports, game=game)
+    return Answer(found.reports[0], partial(tables.print_report, found))

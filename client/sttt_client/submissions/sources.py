@@ -13,7 +13,7 @@ from ..sdk.pages import all_pages
 from .team import open_as_host
 
 
-async def save_sources(server: Server, tournament: str, folder: Path) -> list[m.Source]:
+async def save_sources(server: Server, tournament: str, folder: Path) -> m.Sources:
     """Gives each team that has a version a fresh folder inside `folder`."""
     async with as_host(server) as connection:
         pages = await all_pages(connection, m.GetSources(tournament=tournament), m.Sources)
@@ -26,7 +26,8 @@ async def save_sources(server: Server, tournament: str, folder: Path) -> list[m.
                     if own.exists():
                         shutil.rmtree(own)
                 await replace(host, name=source.team).save(source.version, own)
-    return sources
+    labels = {handle: label for page in pages for handle, label in page.labels.items()}
+    return m.Sources(sources, labels=labels)
 
 
 def folder_name(team: str) -> str:

@@ -53,7 +53,9 @@ def print_versions(found: m.Versions) -> None:
     ]
     by = "By" * any(one.by for one in found.versions)
     headings = ">Version", "Handed in", "SHA-256", "State", "Language", "Speaks", ">Size", "File"
-    print_table(f"Versions of {found.team}" + " (frozen)" * found.frozen, (*headings, by), rows)
+    print_table(
+        f"Versions of {found.label(found.team)}" + " (frozen)" * found.frozen, (*headings, by), rows
+    )
 
 
 def _result(report: m.BotReport) -> str:
@@ -62,21 +64,22 @@ def _result(report: m.BotReport) -> str:
     return {report.side: "won", "draw": "drew", "void": "void"}.get(report.result, "lost")
 
 
-def print_reports(reports: list[m.BotReport]) -> None:
+def print_reports(found: m.BotReports) -> None:
     rows = [
         (
-            *(one.game, one.version, one.side, one.opponent, _result(one), one.moves),
+            *(one.game, one.version, one.side, found.label(one.opponent), _result(one), one.moves),
             *(one.charged_ms, one.slowest_ms, one.cpu_ms, f"{one.memory_kb / 1024:.1f}"),
         )
-        for one in reports
+        for one in found.reports
     ]
     headings = (">Game", ">Version", "Side", "Opponent", "Result", ">Moves")
     figures = (">Time ms", ">Slowest ms", ">CPU ms", ">Memory MB")
     print_table("Games", (*headings, *figures), rows)
 
 
-def print_report(report: m.BotReport) -> None:
-    print_reports([report])
+def print_report(found: m.BotReports) -> None:
+    print_reports(found)
+    [report] = found.reports
     if report.stderr is None:
         click.echo("\nWhat it wrote in this game is no longer kept.")
     for title, text in ("Why it lost", report.forfeit), ("The end of its stderr", report.stderr):

@@ -69,14 +69,14 @@ class Team:
                 note(told := news)
             await trio.sleep(_POLL_SECONDS)
 
-    async def reports(self, most: int) -> list[m.BotReport]:
+    async def reports(self, most: int) -> m.BotReports:
         """Newest first."""
-        found: list[m.BotReport] = []
-        page = m.BotReports([], 0)
-        while page.next is not None and len(found) < most:
+        found, page = m.BotReports([]), m.BotReports([], 0)
+        while page.next is not None and len(found.reports) < most:
             page = await self.ask(m.GetBotReports, m.BotReports, cursor=page.next or None)
-            found += page.reports
-        return found[:most]
+            found.reports += page.reports[: most - len(found.reports)]
+            found.labels |= page.labels
+        return found
 
     async def save(self, version: m.Version, folder: Path) -> None:
         """Writes a version's files into a new folder. One that cannot be unpacked stays whole."""

@@ -23,7 +23,7 @@ def print_leaderboard(found: m.Leaderboard) -> None:
         print_table(
             f"{title}, {found.rules} rules",
             (">Rank", "Name", *RATING_HEADINGS),
-            ((rank, r.name, *rating_cells(r)) for rank, r in enumerate(ratings, 1)),
+            ((rank, found.label(r.name), *rating_cells(r)) for rank, r in enumerate(ratings, 1)),
             empty="nobody has played a rated game yet",
         )
     explain_ratings(found.people + found.bots)
@@ -33,7 +33,7 @@ def print_player(found: m.Player, limit: int) -> None:
     facts = [kind_of_player(found.human, found.registered), "online" if found.online else "offline"]
     if found.live_games:
         facts.append(f"playing game {', '.join(found.live_games)}")
-    click.echo(printable(f"{found.name}: {', '.join(facts)}") + "\n")
+    click.echo(printable(f"{found.label(found.name)}: {', '.join(facts)}") + "\n")
     print_table(
         "Ratings",
         ("Rules", *RATING_HEADINGS),
@@ -52,16 +52,17 @@ def print_player(found: m.Player, limit: int) -> None:
     print_table(
         "Head to head (all games against accounts, rated or not)",
         ("Opponent", ">Won", ">Drawn", ">Lost"),
-        ((h.opponent, h.wins, h.draws, h.losses) for h in found.head_to_head[:limit]),
+        ((found.label(h.opponent), h.wins, h.draws, h.losses) for h in found.head_to_head[:limit]),
     )
     explain_ratings(found.ratings)
 
 
 def print_lobby(found: m.Lobby) -> None:
+    label = found.label
     print_table(
         _title("Online", len(found.online), found.online_count),
         ("Name", "Kind", ">Games"),
-        ((p.name, kind_of_player(p.human, p.registered), p.playing) for p in found.online),
+        ((label(p.name), kind_of_player(p.human, p.registered), p.playing) for p in found.online),
         empty="nobody",
     )
     click.echo()
@@ -69,7 +70,13 @@ def print_lobby(found: m.Lobby) -> None:
         "Open seeks",
         ("Name", "Kind", "Rules", "Clock", "Terms"),
         (
-            (s.name, kind_of_player(s.human), s.rules or "any", clock_cell(s.clock), _terms(s))
+            (
+                label(s.name),
+                kind_of_player(s.human),
+                s.rules or "any",
+                clock_cell(s.clock),
+                _terms(s),
+            )
             for s in found.seeks
         ),
     )
@@ -78,7 +85,14 @@ def print_lobby(found: m.Lobby) -> None:
         _title("Live games", len(found.games), found.game_count),
         (">Game", "X", "O", "Rules", "Clock", "Kind"),
         (
-            (g.game, g.x, g.o, g.rules, clock_cell(g.clock), g.tournament or _rated(g.rated))
+            (
+                g.game,
+                label(g.x),
+                label(g.o),
+                g.rules,
+                clock_cell(g.clock),
+                g.tournament or _rated(g.rated),
+            )
             for g in found.games
         ),
     )
@@ -101,22 +115,22 @@ def _terms(seek: m.OpenSeek) -> str:
     return ", ".join(terms)
 
 
-def print_visitors(visitors: list[m.Visitor]) -> None:
+def print_visitors(found: m.Connections) -> None:
     rows = (
         (
-            v.name,
+            found.label(v.name),
             kind_of_player(v.human, v.registered),
             v.address,
             local_time(v.connected_at),
             v.playing,
         )
-        for v in visitors
+        for v in found.connections
     )
     print_table("Online", ("Name", "Kind", "Address", "Since", ">Games"), rows, empty="nobody")
 
 
 def print_addresses(shared: m.SharedAddresses) -> None:
-    rows = ((one.address, ", ".join(one.names)) for one in shared.addresses)
+    rows = ((one.address, ", ".join(map(shared.label, one.names))) for one in shared.addresses)
     print_table("Shared addresses", ("Address", "Accounts"), rows)
 
 

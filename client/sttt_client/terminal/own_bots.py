@@ -20,6 +20,7 @@ from ..sdk.address import Server
 from ..sdk.plan import Plan
 from ..sdk.session import Session
 
+OWN = "own-"
 _MOVE_SECONDS = 0.5
 
 
@@ -37,6 +38,8 @@ class OwnBots:
         """Returns the plan that meets it: by a seek on the `wanted` terms, or else by challenge."""
         me, secret = self._session.welcome.name, self._secret
         name = re.sub(r"[^A-Za-z0-9_.]+", "-", bot.name).strip("-")[:26] or "bot"
+        if self._server.keeps_tokens and name.startswith("house-"):
+            name = f"{OWN}{name}"[:26]  # a shared server keeps such names for its own bots
         if self._server.keeps_tokens or name.lower() == me.lower():
             name += f"-{secret[:4]}"
         room = secret[-32:] if wanted else None
@@ -57,6 +60,7 @@ class OwnBots:
         name = opponent.removesuffix(f"-{self._secret[:4]}")
         if name == opponent or opponent in self._running:
             return None
+        name = name.removeprefix(OWN)
         if name.startswith("house-"):
             with suppress(ClientError):
                 self.start(resolve_player(name.replace("-", ":", 1).replace("-", "@")))

@@ -26,7 +26,7 @@ from ..sdk.game_view import GameView
 from ..sdk.login import look
 from ..sdk.session import Disconnected, Session, SessionEvent
 from .controller import Controller
-from .own_bots import OwnBots
+from .own_bots import OWN, OwnBots
 
 TAKEN_BACK = "Your move is taken back."
 _POLL_SECONDS = 0.5
@@ -154,7 +154,7 @@ class Practice:
         self._control.find_game(challenge=bot, room=None, opening=tuple(moves), **terms)
 
     def _is_house(self, name: str) -> bool:
-        return name.startswith("house-")
+        return name.removeprefix(OWN).startswith("house-")
 
     def _is_practice(self, game: GameView) -> bool:
         return self._is_house(game.opponent) and not (game.record.rated or game.record.tournament)

@@ -1,6 +1,6 @@
 """Finished games in print: a list of them, and one with all that is known of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 
 import click
@@ -22,9 +22,11 @@ _INCIDENTS = {
 }
 
 
-def print_games(title: str, records: Iterable[GameRecord]) -> None:
+def print_games(
+    title: str, records: Iterable[GameRecord], label: Callable[[str], str] = str
+) -> None:
     rows = (
-        (r.game, local_time(r.ended_at), r.x, r.o, r.rules, _result(r), len(r.moves))
+        (r.game, local_time(r.ended_at), label(r.x), label(r.o), r.rules, _result(r), len(r.moves))
         for r in records
     )
     print_table(title, (">Game", "Ended", "X", "O", "Rules", "Result", ">Moves"), rows)

@@ -8,7 +8,6 @@ import trio
 from sttt_protocol import messages as m
 
 from ..errors import ConnectionLost, Refused
-from ..sdk.display_names import look_up
 from ..sdk.game_view import DETAILS, GameView
 from ..sdk.session import Connected, Disconnected, Session
 from ..words import describe_result, where_to_play
@@ -41,8 +40,6 @@ class Spectator:
                     self.dropped = False
                 case m.GameState() if event.game == self._wanted:
                     game = GameView.from_state(event)
-                    with suppress(ConnectionLost, Refused):  # plain names will do
-                        game.display_names = await look_up(self._session, event)
                     self.game, game.side = game, None
                     self.game.ask_for_details(self._session.send)
                     self.on_change(self.game)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.console import Group
 from rich.table import Table
@@ -15,6 +16,7 @@ from ..tables import format_points, new_table, plain
 
 def bracket(matches: Sequence[BracketMatch], table: Standings, width: int | None = None) -> Group:
     """Rounds that do not fit `width` go on in another tree below."""
+    matches = [_with_labels(match, table) for match in matches]
     has_losers = any(
         side.loser_of for match in matches if match.section != "third" for side in match.sides
     )
@@ -29,11 +31,19 @@ def bracket(matches: Sequence[BracketMatch], table: Standings, width: int | None
     first = table.standings[0]
     if (
         table.info.status == "finished"
-        and first.name != champion
+        and table.label(first.name) != champion
         and first.status != "disqualified"
     ):
-        parts += [Text(), plain(f"{champion} is disqualified, so {first.name} is first.")]
+        parts += [
+            Text(),
+            plain(f"{champion} is disqualified, so {table.label(first.name)} is first."),
+        ]
     return Group(*parts)
+
+
+def _with_labels(match: BracketMatch, table: Standings) -> BracketMatch:
+    sides = [replace(side, name=side.name and table.label(side.name)) for side in match.sides]
+    return replace(match, sides=sides, winner=match.winner and table.label(match.winner))
 
 
 def _trees(matches: Sequence[BracketMatch], width: int | None) -> list[str]:

@@ -19,7 +19,10 @@ _LARGEST_GRID = 32
 def crosstable(table: Standings, pairings: Sequence[Pairing], width: int | None = None) -> Group:
     """One for each group, below a line for each pairing that the host has corrected."""
     parts: list[Table | Text] = [
-        plain(f"Corrected by the host: {one.first} - {one.second}, round {one.round}")
+        plain(
+            f"Corrected by the host: {table.label(one.first)} - {table.label(one.second or '')}, "
+            f"round {one.round}"
+        )
         for one in pairings
         if any(game.reason == "corrected" for game in one.games)
     ]
@@ -71,7 +74,7 @@ def _crosstable(
     }
     columns = {
         ">#": [str(place) for place in places.values()],
-        "Name": list(places),
+        "Name": list(map(table.label, places)),
         **results,
         ">Points": [format_points(row.points) for row in table.standings],
     }

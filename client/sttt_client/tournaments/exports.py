@@ -22,7 +22,6 @@ from sttt_protocol.spreadsheets import for_excel, to_csv
 
 from ..errors import ClientError, Refused
 from ..files import explained, replacing
-from ..sdk import display_names
 from ..sdk.address import Server
 from ..sdk.history import export_games
 from ..sdk.login import admin_token, as_host
@@ -32,7 +31,7 @@ from .fetch import corrections, private_results, results
 PRIVATE_RESULTS = "private-results.csv"
 
 
-def standings_csv(table: Standings, shown: Mapping[str, str]) -> str:
+def standings_csv(table: Standings) -> str:
     """A column that only some tournaments have is left out if it says nothing."""
     columns = [
         field.name
@@ -40,16 +39,16 @@ def standings_csv(table: Standings, shown: Mapping[str, str]) -> str:
         if field.name != "online"
         and (field.required or any(getattr(row, field.name) for row in table.standings))
     ]
-    columns += ["display_name"] * bool(shown)
-    rows = (asdict(row) | {"display_name": shown.get(row.name)} for row in table.standings)
+    columns += ["display_name"] * bool(table.labels)
+    rows = (asdict(row) | {"display_name": table.labels.get(row.name)} for row in table.standings)
     return to_csv([columns, *([row[name] for name in columns] for row in rows)])
 
 
-def standings_data(table: Standings, shown: Mapping[str, str]) -> dict[str, Any]:
+def standings_data(table: Standings) -> dict[str, Any]:
     rows = msgspec.to_builtins(table.standings)
     for row in rows:
-        if row["name"] in shown:
-            row["display_name"] = shown[row["name"]]
+        if row["name"] in table.labels:
+            row["display_name"] = table.labels[row["name"]]
     return {
         "finished": table.info.status == "finished",
         "standings": rows,
@@ -67,13 +66,13 @@ def corrections_csv(entries: Iterable[TournamentLogEntry]) -> str:
     return to_csv([("time", "game", "correction"), *rows])
 
 
-def history_csv(history: LeagueHistory, shown: Mapping[str, str]) -> str:
+def history_csv(history: LeagueHistory) -> str:
     rows = (
         (line.name, _utc(point.at), point.version, point.rating, point.error)
         for line in history.lines
         for point in line.points
     )
-    return _named_csv(("name", "time", "version", "rating", "error"), rows, shown)
+    return _named_csv(("name", "time", "version", "rating", "error"), rows, history.labels)
 
 
 def _named_csv(
@@ -92,11 +91,11 @@ def _utc(at_ms: int) -> str:
 async def export_results(server: Server, tournament: str, folder: Path) -> tuple[Standings, int]:
     """Writes the standings, pairings and games. Returns the table and the number of games."""
     table, pairings = await results(server, tournament)
-    shown = await display_names.fetch(server, table)
+    shown = table.labels
     met = {"pairings": msgspec.to_builtins(pairings)} | ({"display_names": shown} if shown else {})
     texts = {
-        "standings.csv": standings_csv(table, shown),
-        "standings.json": json.dumps(standings_data(table, shown), indent=2) + "\n",
+        "standings.csv": standings_csv(table),
+        "standings.json": json.dumps(standings_data(table), indent=2) + "\n",
         "pairings.json": json.dumps(met, indent=2) + "\n",
     }
     if table.info.corrections:
@@ -118,14 +117,15 @@ async def export_sources(server: Server, tournament: str, folder: Path) -> str:
     except ClientError as error:
         return f"The teams' sources are left out, since {error}."
     try:
-        sources = await save_sources(server, tournament, folder / "sources")
+        found = await save_sources(server, tournament, folder / "sources")
     except Refused as error:
         if error.code != "forbidden":
             raise
         return "The teams' sources are left out, since they are for the host alone."
+    sources = found.sources
     headings = "name", "version", "time", "sha256", "language", "speaks"
     rows = ((source.team, *_version_cells(source.version)) for source in sources)
-    text = _named_csv(headings, rows, await display_names.fetch(server, sources))
+    text = _named_csv(headings, rows, found.labels)
     with explained(f"write to {folder}"):
         (folder / "versions.csv").write_bytes(for_excel(text))
     count = sum(source.version is not None for source in sources)

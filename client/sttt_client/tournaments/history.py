@@ -29,7 +29,13 @@ def history_chart(history: LeagueHistory) -> Group:
         return "".join(_BARS[int((one[-1].rating - low) * scale)] if one else " " for one in known)
 
     rows = (
-        (line.name, (last := line.points[-1]).version or "", last.rating, last.error, bars(line))
+        (
+            history.label(line.name),
+            (last := line.points[-1]).version or "",
+            last.rating,
+            last.error,
+            bars(line),
+        )
         for line in lines
     )
     legend = f"From {local_time(start)} to {local_time(end)}; {_BARS[0]} {low}, {_BARS[-1]} {high}"

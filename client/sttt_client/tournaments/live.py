@@ -8,7 +8,6 @@ from sttt_protocol.messages import GetStandings, Standings
 
 from ..errors import ConnectionLost, Refused, Unreachable, is_passing
 from ..sdk.address import Server
-from ..sdk.display_names import labelled, look_up
 from ..sdk.login import look
 from ..tables import plain
 from .tables import describe_progress, standings_view
@@ -24,7 +23,6 @@ async def follow(server: Server, tournament: str, console: Console) -> Standings
     """
     table: Standings | None = None
     said = ""
-    shown: dict[str, str] = {}
     with Live(console=console, auto_refresh=False, transient=True) as live:
 
         def show(table: Standings, trouble: str = "") -> None:
@@ -43,10 +41,10 @@ async def follow(server: Server, tournament: str, console: Console) -> Standings
                         table = await connection.request(GetStandings(tournament), Standings)
                         if table.info.status in ("finished", "cancelled"):
                             return table
-                        show(labelled(table, shown := await look_up(connection, table)))
+                        show(table)
                         await trio.sleep(_POLL_SECONDS)
             except (ConnectionLost, Unreachable, Refused) as error:
                 if table is None or (isinstance(error, Refused) and not is_passing(error.code)):
                     raise
-                show(labelled(table, shown), "The server is away; trying again.")
+                show(table, "The server is away; trying again.")
                 await trio.sleep(_POLL_SECONDS)

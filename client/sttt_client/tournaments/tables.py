@@ -119,11 +119,12 @@ def _rows_to_show(table: Standings, limit: int | None) -> list[Standing]:
     return sorted(missing_first[:limit], key=lambda row: row.rank)
 
 
-def standings_table(info: TournamentInfo, rows: Sequence[Standing], width: int | None) -> Table:
-    """Columns with nothing to say are left out."""
+def standings_table(table: Standings, rows: Sequence[Standing], width: int | None) -> Table:
+    """Some of the table's rows. Columns with nothing to say are left out."""
+    info = table.info
     columns = {
         ">#": ["" if row.yardstick else str(row.rank) for row in rows],
-        "Name": [row.name for row in rows],
+        "Name": [table.label(row.name) for row in rows],
         ">Version": [str(row.version or "") for row in rows],
         ">Rating": [_rating(row) for row in rows],
         ">+/-": [str(row.error or "") for row in rows],
@@ -197,7 +198,7 @@ def standings_view(
     if not rows:
         return Group(*parts, Text("Nobody has joined yet."))
     for title, own in by_group(rows):
-        parts += [Text(), plain(title, "bold")] * bool(title) + [standings_table(info, own, width)]
+        parts += [Text(), plain(title, "bold")] * bool(title) + [standings_table(table, own, width)]
     if notes := "; ".join(_legend(table, rows)):
         parts.append(Text("\n".join(textwrap.wrap(notes, width or len(notes))), "dim"))
     return Group(*parts)
@@ -230,7 +231,7 @@ def tournaments_table(tournaments: Iterable[TournamentInfo]) -> Table:
     return new_table("Name", "Format", ">Entrants", "State", rows=rows)
 
 
-def pairings_table(pairings: Sequence[Pairing]) -> Table:
+def pairings_table(pairings: Sequence[Pairing], entrants: Standings) -> Table:
     named = [""] * any(pairing.round_name or pairing.group for pairing in pairings)
     table = new_table(
         ">Round", *named, ">Board", "First", "Second", "Score", "Games, for the first"
@@ -240,14 +241,14 @@ def pairings_table(pairings: Sequence[Pairing]) -> Table:
         score = f"{format_points(pairing.first_points)}-{format_points(pairing.second_points)}"
         name = pairing.round_name or (pairing.group and f"Group {pairing.group}")
         place = pairing.round, *(name for _ in named), pairing.board
-        cells = *place, *(_side(pairing, index) for index in (0, 1)), score
+        cells = *place, *(_side(pairing, index, entrants) for index in (0, 1)), score
         table.add_row(*map(plain, cells), _describe_games(pairing))
     return table
 
 
-def _side(pairing: Pairing, index: int) -> str:
+def _side(pairing: Pairing, index: int, entrants: Standings) -> str:
     name = pairing.second if index else pairing.first
-    words = [name or "(bye)"]
+    words = [entrants.label(name) if name else "(bye)"]
     if name and pairing.versions and pairing.versions[index]:
         words.append(f"v{pairing.versions[index]}")
     if name in pairing.disqualified:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from .admin import *  # noqa: F403
 from .base import Event as Event
 from .base import HostRequest as HostRequest
+from .base import Labelled as Labelled
 from .base import PrivateRequest as PrivateRequest
 from .base import Request as Request
 from .grading import *  # noqa: F403

@@ -1,10 +1,11 @@
 """The host's controls."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from .base import Event, GameId, HostRequest, Name, Note, PrivateRequest, Request
+from .base import Event, GameId, HostRequest, Labelled, Name, Note, PrivateRequest, Request, Typed
 
 
 class FindAdminToken(Request):
@@ -33,29 +34,32 @@ class Visitor(Struct):
     playing: int
 
 
-class Connections(Event):
+class Connections(Labelled):
     connections: list[Visitor]
     more: bool = False
 
+    def players(self) -> Iterable[str | None]:
+        return (one.name for one in self.connections)
+
 
 class Kick(HostRequest):
-    name: Name
+    name: Typed
     reason: Note | None = None
 
 
 class Ban(HostRequest):
-    name: Name
+    name: Typed
     reason: Note | None = None
 
 
 class Unban(HostRequest):
-    name: Name
+    name: Typed
 
 
 class ResetToken(HostRequest):
     """Answered by `tokens`. The old token stops working at once."""
 
-    name: Name
+    name: Typed
 
 
 class IssuedToken(Struct):
@@ -65,19 +69,22 @@ class IssuedToken(Struct):
     token: str | None
 
 
-class Tokens(Event):
+class Tokens(Labelled):
     tokens: list[IssuedToken]
+
+    def players(self) -> Iterable[str | None]:
+        return (one.name for one in self.tokens)
 
 
 class RenamePlayer(HostRequest):
-    name: Name
-    to: Name
+    name: Typed
+    to: Typed
 
 
 class ErasePlayer(HostRequest):
     """Answered by `erased`. It cannot be undone."""
 
-    name: Name
+    name: Typed
 
 
 class Erased(Event):
@@ -90,7 +97,7 @@ class VoidResults(HostRequest):
     """Takes back one finished `game`, or the rated games of a `player`."""
 
     game: GameId | None = None
-    player: Name | None = None
+    player: Typed | None = None
     reason: Note | None = None
 
 
@@ -111,8 +118,11 @@ class SharedAddress(Struct):
     names: list[str]
 
 
-class SharedAddresses(Event):
+class SharedAddresses(Labelled):
     addresses: list[SharedAddress]
+
+    def players(self) -> Iterable[str | None]:
+        return (name for one in self.addresses for name in one.names)
 
 
 class SetGuests(HostRequest):

@@ -1,6 +1,7 @@
 """What all messages have in common."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -9,6 +10,7 @@ from msgspec import Meta, Struct
 NAME_PATTERN = "^[A-Za-z0-9_.-]{1,32}(?![^a]|a)"
 
 Name = Annotated[str, Meta(pattern=NAME_PATTERN)]
+Typed = Annotated[str, Meta(min_length=1, max_length=256)]  # a name in any script, or a handle
 RequestId = int | Annotated[str, Meta(max_length=64)]
 GameId = Annotated[str, Meta(max_length=256)]
 Token = Annotated[str, Meta(max_length=1024)]
@@ -56,3 +58,20 @@ class Event(Struct, tag_field="type", tag=_wire_name, kw_only=True, omit_default
     """A message from the server. `re` is the `id` of the request that it answers."""
 
     re: RequestId | None = None
+
+
+class Labelled(Event, kw_only=True):
+    """A message that names players, each by its handle.
+
+    `labels` has the name that people see, for each player whose handle is not that name.
+    """
+
+    labels: dict[str, str] = {}
+
+    def players(self) -> Iterable[str | None]:
+        """The handles in this message. The server fills `labels` from them."""
+        raise NotImplementedError
+
+    def label(self, handle: str) -> str:
+        """The name to show."""
+        return self.labels.get(handle, handle)

@@ -1,12 +1,13 @@
 """Stored games, ratings and players. Fields that end in `_at` are milliseconds since 1970."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from ..record import GameRecord
 from ..rules import Rules, Side
-from .base import Event, GameId, Name, Request
+from .base import GameId, Labelled, Name, Request, Typed
 
 PageSize = Annotated[int, Meta(ge=1, le=500)]
 
@@ -24,7 +25,7 @@ class Incident(Struct):
     kind: str
 
 
-class Game(Event):
+class Game(Labelled):
     """A finished game, or a live one so far."""
 
     record: GameRecord
@@ -33,11 +34,14 @@ class Game(Event):
     incidents: list[Incident] = []  # noqa: RUF012
     rematch: str | None = None
 
+    def players(self) -> Iterable[str | None]:
+        return self.record.x, self.record.o
+
 
 class GetGames(Request):
     """A page of finished games, newest first. Pass its `next` as `cursor` for the next page."""
 
-    player: Name | None = None
+    player: Typed | None = None
     tournament: Name | None = None
     oldest_first: bool | None = None
     cursor: GameId | None = None
@@ -47,9 +51,12 @@ class GetGames(Request):
     hide_banned: bool | None = None
 
 
-class Games(Event):
+class Games(Labelled):
     games: list[GameRecord]
     next: str | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return (name for game in self.games for name in (game.x, game.o))
 
 
 class Rating(Struct):
@@ -68,14 +75,17 @@ class GetLeaderboard(Request):
     limit: PageSize | None = None  # 50 if absent
 
 
-class Leaderboard(Event):
+class Leaderboard(Labelled):
     rules: Rules
     people: list[Rating]
     bots: list[Rating]
 
+    def players(self) -> Iterable[str | None]:
+        return (one.name for one in self.people + self.bots)
+
 
 class GetPlayer(Request):
-    name: Name
+    name: Typed
     brief: bool | None = None
 
 
@@ -94,7 +104,7 @@ class HeadToHead(Struct):
     losses: int
 
 
-class Player(Event):
+class Player(Labelled):
     """`history` is the rating after each of the latest rated games, oldest first."""
 
     name: str
@@ -108,3 +118,6 @@ class Player(Event):
     player_id: int
     tournaments: list[str] = []  # noqa: RUF012
     expired: bool = False
+
+    def players(self) -> Iterable[str | None]:
+        return self.name, *(one.opponent for one in self.head_to_head)

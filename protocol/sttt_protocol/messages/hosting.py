@@ -1,16 +1,16 @@
 """Around an event: display names, rosters from files, helpers, and the address to join at."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from .admin import IssuedToken
-from .base import Event, HostRequest, Name, Note, Request, Serial
+from .base import Event, HostRequest, Labelled, Name, Note, Request, Serial, Typed
 
 MAX_ROSTER_BYTES = 2 * 1024 * 1024
 MAX_NAMES = 500
 
-Typed = Annotated[str, Meta(min_length=1, max_length=256)]
 RosterFile = Annotated[bytes, Meta(max_length=MAX_ROSTER_BYTES)]
 Guests = Literal["keep", "remove"]
 
@@ -24,10 +24,17 @@ class Named(Struct):
     display_name: str | None
 
 
-class DisplayNames(Event):
+class DisplayNames(Labelled):
     """Only those that have one."""
 
     names: list[Named]
+
+    def players(self) -> Iterable[str | None]:
+        return (one.name for one in self.names)
+
+
+class NamesChanged(Event):
+    """Some player's name or handle has changed, so ask again for any that are on show."""
 
 
 class SuggestName(Request):
@@ -45,7 +52,7 @@ class SetDisplayName(Request):
 class GiveDisplayName(HostRequest):
     """The player can no longer change it."""
 
-    name: Name
+    name: Typed
     display_name: Typed | None = None
 
 

@@ -1,12 +1,13 @@
 """Finding an opponent."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from ..clock import Clock
 from ..rules import Rules, Side
-from .base import Cell, Event, GameId, Name, Request, Serial
+from .base import Cell, Event, GameId, Labelled, Request, Serial, Typed
 
 Kind = Literal["human", "bot"]
 RoomCode = Annotated[str, Meta(min_length=1, max_length=64)]
@@ -37,7 +38,7 @@ class GetRoom(Request):
     room: RoomCode
 
 
-class Room(Event):
+class Room(Labelled):
     """Who waits in a room, and on what terms."""
 
     by: str
@@ -48,11 +49,14 @@ class Room(Event):
     opponent: Kind | None
     rated: bool
 
+    def players(self) -> Iterable[str | None]:
+        return [self.by]
+
 
 class Challenge(Request):
     """Answered by `challenged`. `side` is the challenger's. An `opening` is never rated."""
 
-    to: Name
+    to: Typed
     rules: Rules | None = None
     clock: Clock | None = None
     side: Side | None = None
@@ -67,7 +71,7 @@ class Rematch(Request):
     game: GameId
 
 
-class Challenged(Event):
+class Challenged(Labelled):
     """To both players."""
 
     challenge: int
@@ -80,6 +84,9 @@ class Challenged(Event):
     side: Side | None = None
     rematch_of: str | None = None
     opening: list[int] | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return self.by, self.to
 
 
 class AcceptChallenge(Request):
@@ -134,7 +141,7 @@ class LiveGame(Struct):
     tournament: str | None
 
 
-class Lobby(Event):
+class Lobby(Labelled):
     """Seeks in rooms are never listed, nor are nameless guests who only look."""
 
     online: list[OnlinePlayer]
@@ -142,3 +149,10 @@ class Lobby(Event):
     games: list[LiveGame]
     online_count: int
     game_count: int
+
+    def players(self) -> Iterable[str | None]:
+        return [
+            *(one.name for one in self.online),
+            *(seek.name for seek in self.seeks),
+            *(name for game in self.games for name in (game.x, game.o)),
+        ]

@@ -1,13 +1,15 @@
 """Playing and watching one game."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from ..clock import Clock, TimeLeft
 from ..rules import Result, Rules, Side
-from .base import Cell, Event, GameId, Ply, Request
+from .base import Cell, Event, GameId, Labelled, Ply, Request
 
 
-class GameState(Event):
+class GameState(Labelled):
     game: str
     x: str
     o: str
@@ -20,6 +22,9 @@ class GameState(Event):
     rated: bool = False
     tournament: str | None = None
     opening_plies: int = 0
+
+    def players(self) -> Iterable[str | None]:
+        return self.x, self.o
 
 
 class YourTurn(Event, gc=False):

@@ -1,9 +1,11 @@
 """Opening a connection, and the replies that any request may get."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from ..referee import LAG_ALLOWANCE_MS
-from .base import Event, Name, Request, Token
+from .base import Event, Labelled, Name, Request, Token, Typed
 
 
 class Hello(Request, forbid_unknown_fields=False):
@@ -12,6 +14,7 @@ class Hello(Request, forbid_unknown_fields=False):
     token: Token | None = None
     human: bool | None = None
     admin_token: Token | None = None
+    display_name: Typed | None = None  # for a new guest; the server picks the handle if need be
 
 
 class Limits(Struct, kw_only=True, frozen=True):
@@ -44,7 +47,7 @@ class Limits(Struct, kw_only=True, frozen=True):
     buffered_bytes: int = 256 * 1024 * 1024  # for all connections together
 
 
-class Welcome(Event):
+class Welcome(Labelled):
     version: int
     name: str
     token: str
@@ -54,6 +57,9 @@ class Welcome(Event):
     admin: bool = False
     player_id: int = 0
     helps: str | None = None  # the one tournament, if `admin_token` was a helper's
+
+    def players(self) -> Iterable[str | None]:
+        return [self.name]
 
 
 class Register(Request):

@@ -4,12 +4,13 @@ These requests carry their own token, so a team can send them on a nameless conn
 replaces nobody's.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from ..rules import Result, Side
-from .base import Event, GameId, HostRequest, Name, Request, Serial, Token
+from .base import Event, GameId, HostRequest, Labelled, Name, Request, Serial, Token
 
 Speaks = Literal["python", "codingame", "riddles", "uabc", "tcp"]
 FileName = Annotated[
@@ -79,7 +80,7 @@ class Version(Struct, kw_only=True):
     words: str | None = None
 
 
-class Versions(Event):
+class Versions(Labelled):
     """`current` is the one that plays. `workers` is how many could build a new one."""
 
     team: str
@@ -91,6 +92,9 @@ class Versions(Event):
     closes_at: int | None = None  # the team's deadline
     extended: bool = False
     notice: str | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return [self.team]
 
 
 class UseVersion(TeamRequest):
@@ -137,9 +141,12 @@ class BotReport(Struct, kw_only=True):
     stderr: str | None = None
 
 
-class BotReports(Event):
+class BotReports(Labelled):
     reports: list[BotReport]
     next: int | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return (one.opponent for one in self.reports)
 
 
 class GetSources(HostRequest):
@@ -158,7 +165,10 @@ class Source(Struct):
     extension: int | None = None
 
 
-class Sources(Event):
+class Sources(Labelled):
     sources: list[Source]
     next: int | None = None
     notice: str | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return (one.team for one in self.sources)

@@ -1,5 +1,6 @@
 """Tournaments: taking part, and looking on."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -7,7 +8,7 @@ from msgspec import Meta, Struct
 from ..clock import Clock
 from ..formats import FORMATS, FirstFormat, Traits
 from ..rules import Result, Rules
-from .base import Event, Name, Request, Serial
+from .base import Event, Labelled, Name, Request, Serial
 
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
 Entry = Literal["open", "accounts", "roster"]
@@ -129,10 +130,13 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     yardstick: bool = False
 
 
-class Standings(Event):
+class Standings(Labelled):
     info: TournamentInfo
     standings: list[Standing]
     now: int | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return (row.name for row in self.standings)
 
 
 class GetPairings(Request):
@@ -176,9 +180,12 @@ class Pairing(Struct, kw_only=True, omit_defaults=True):
     forfeit_at: int | None = None
 
 
-class Pairings(Event):
+class Pairings(Labelled):
     pairings: list[Pairing]
     next: int | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return (name for one in self.pairings for name in (one.first, one.second))
 
 
 class GetBracket(Request):
@@ -214,11 +221,14 @@ class BracketMatch(Struct, kw_only=True, omit_defaults=True):
     corrected: bool = False
 
 
-class Bracket(Event):
+class Bracket(Labelled):
     """Every match, played or not, in order of round and board. Empty before the start."""
 
     matches: list[BracketMatch]
     next: int | None = None
+
+    def players(self) -> Iterable[str | None]:
+        return (side.name for match in self.matches for side in match.sides)
 
 
 class GetCorrections(Request):
@@ -260,8 +270,11 @@ class LeagueLine(Struct):
     points: list[LeaguePoint]
 
 
-class LeagueHistory(Event):
+class LeagueHistory(Labelled):
     lines: list[LeagueLine]
+
+    def players(self) -> Iterable[str | None]:
+        return (line.name for line in self.lines)
 
 
 class GetEntryStatus(Request):
@@ -269,7 +282,7 @@ class GetEntryStatus(Request):
     name: Name
 
 
-class EntryStatus(Event):
+class EntryStatus(Labelled):
     """Where one player stands with a tournament. `waiting_for` is absent if it awaits nothing."""
 
     info: TournamentInfo
@@ -280,3 +293,6 @@ class EntryStatus(Event):
     forfeits: int = 0  # the games that withdrawing now would lose
     join_refusal: str | None = None  # why `join` would be turned down
     withdrawal_is_final: bool = False  # it would be out of a bracket
+
+    def players(self) -> Iterable[str | None]:
+        return [self.opponent]

@@ -15,6 +15,7 @@ from functools import partial
 from typing import Literal
 
 import structlog
+from msgspec.structs import replace
 
 from sttt_protocol import ErrorCode, Outcome, Refusal, serving
 from sttt_protocol.codec import encode
@@ -25,7 +26,7 @@ from sttt_protocol.rules import SIDES
 from ..services.games import ending
 from ..services.records.games import referee_of
 from ..store.base import Batch
-from ..store.notices import GameEnded, MoveMade, Snapshot
+from ..store.notices import GameEnded, MoveMade, Renamed, Snapshot
 from .clock import SteadyClock
 from .commits import Commits
 from .link import When
@@ -60,7 +61,7 @@ class LiveGame:
         side = SIDES[self.players.index(player)] if player in self.players else None
         state = serving.game_state(self.key, self.referee, info.x, info.o, side, now)
         state.rated, state.tournament = info.rated, info.tournament
-        state.opening_plies = info.opening_plies
+        state.opening_plies, state.labels = info.opening_plies, info.labels
         return state
 
 
@@ -109,6 +110,13 @@ class LiveGames:
             else:
                 self._run_clock(game, now - snapshot.used_ms)
         return game
+
+    def rename(self, notice: Renamed) -> None:
+        for game in self.by_key.values():
+            if game.info.x == notice.former:
+                game.info = replace(game.info, x=notice.handle, x_label=notice.label)
+            elif game.info.o == notice.former:
+                game.info = replace(game.info, o=notice.handle, o_label=notice.label)
 
     def resume(self, player: int, snapshots: list[Snapshot]) -> None:
         """Shows a returning player its games."""

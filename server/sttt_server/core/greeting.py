@@ -58,7 +58,9 @@ def greet(state: State, session: Session, fields: dict[str, Any]) -> None:
 
     session.pause()
     peer.expect("hello", False)
-    arrival = login.Arrival(session.serial, peer.address, peer.has_hung_up())
+    arrival = login.Arrival(
+        session.serial, peer.address, peer.has_hung_up(), state.settings.single_user
+    )
     job = partial(login.log_in, hello=hello, arrival=arrival)
     state.commits.submit(job, partial(_welcome, state, session, hello), failed)
 
@@ -74,15 +76,17 @@ def _welcome(state: State, session: Session, hello: m.Hello, entry: login.Login)
         return
     session.sign_in(caller, admin=entry.admin, helper=entry.helper)
     in_drain_at = state.clock.real_ms if state.commits.draining else None
-    registered = bool(player.registered)
+    registered, human = bool(player.registered), bool(hello.human)
     presence.arrive(
-        Client(session.link, caller, entry.admin, registered, session.refuse, in_drain_at)
+        Client(session.link, caller, entry.admin, registered, session.refuse, in_drain_at, human)
     )
     version = max(set(hello.versions) & set(codec.VERSIONS))
     limits = replace(state.settings.limits, frame_bytes=session.frame_bytes)
     welcome = m.Welcome(version, player.name, entry.token, limits, FEATURES, player_id=player.id)
     welcome.registered, welcome.admin = registered, entry.admin
     welcome.helps = entry.helper.tournament if entry.helper else None
+    if player.label != player.name:
+        welcome.labels = {player.name: player.label}
     session.reply(hello, welcome)
     for game_over in entry.ended:
         presence.send_result(player.id, int(game_over.game), codec.encode(game_over))

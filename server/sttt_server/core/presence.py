@@ -25,6 +25,7 @@ class Client(NamedTuple):
     registered: bool
     refuse: Callable[[Refusal], None]
     came_in_drain_at: int | None
+    human: bool
 
 
 class Presence:

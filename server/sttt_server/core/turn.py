@@ -21,7 +21,7 @@ from sttt_protocol.messages import AdminTokenFile
 
 from ..settings import Settings
 from ..store.base import Batch
-from ..store.notices import Dismiss, GameEnded, Logged, MoveMade, Notice, Snapshot, Tell
+from ..store.notices import Dismiss, GameEnded, Logged, MoveMade, Notice, Renamed, Snapshot, Tell
 from ..store.pipeline import Pipeline
 from . import answers
 from .clock import TICK_MS
@@ -154,6 +154,9 @@ class Core:
                 self.state.games.end(notice)
             case Tell():
                 self.state.presence.tell(notice)
+            case Renamed():
+                self.state.games.rename(notice)
+                self.upkeep.names_changed = True
             case Logged():
                 log.info(notice.event, **notice.fields)
             case Dismiss():

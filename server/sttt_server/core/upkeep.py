@@ -6,15 +6,18 @@ PostgreSQL its commit is also the node's heartbeat.
 
 import structlog
 
-from sttt_protocol import ErrorCode, Refusal
+from sttt_protocol import ErrorCode, Refusal, codec
+from sttt_protocol.messages import NamesChanged
 
 from ..services import contest, tournaments, upkeep
 from ..services.accounts import login
 from ..services.games import absence
 from ..services.lobby import challenges, seeks
+from ..services.records import labels
 from .state import State
 
 UPKEEP_MS = 250
+NAMES_NEWS_MS = 1000
 LAST_LOOK_MS = 5000  # in a drain, for a newcomer to watch a game or to find the admin token
 STOPPING = "the server is stopping: connect again with your token to resume"
 log = structlog.get_logger()
@@ -24,12 +27,17 @@ class Upkeep:
     def __init__(self, state: State) -> None:
         self._state, self._commits = state, state.commits
         self._ticket = 0
+        self.names_changed = False  # and screens are yet to be told
+        self._names_told_at = -NAMES_NEWS_MS
         self._swept_at = state.clock.real_ms
 
     def run(self) -> None:
         state, submit = self._state, self._commits.submit
+        self._tell_of_names()
         if self._ticket > self._commits.published:
             return
+        if not self._ticket:
+            submit(labels.fill_in_looks)
         self._ticket = submit(upkeep.adopt_orphans, self._adopt)
         submit(challenges.expire)
         submit(absence.end_abandoned)
@@ -44,6 +52,16 @@ class Upkeep:
             self._swept_at = state.clock.real_ms
             submit(upkeep.forget_the_old)
             state.rates.forget_idle()
+
+    def _tell_of_names(self) -> None:
+        """Only people and spectators hear of it. Each asks again, so the news is spaced out."""
+        state = self._state
+        if self.names_changed and state.clock.real_ms >= self._names_told_at + NAMES_NEWS_MS:
+            self.names_changed, self._names_told_at = False, state.clock.real_ms
+            frame = codec.encode(NamesChanged())
+            for client in state.presence.clients.values():
+                if client.human or client.link in state.watching.watchers:
+                    client.link.write(frame, "last")
 
     def _adopt(self, adoption: upkeep.Adoption) -> None:
         if adoption.games:

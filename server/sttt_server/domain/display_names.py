@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 
 from anyascii import anyascii
 
 from sttt_protocol.errors import quote
+from sttt_protocol.levels import LEVELS
 from sttt_protocol.messages.base import is_name
 
 MAX_LENGTH = 64
@@ -17,6 +19,11 @@ _NAME_LENGTH = 32
 _JOINERS = "\u200c\u200d"
 # Letters and symbols by their category, and blank on the screen.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\U0001d159"
+_ASCII_SHAPES = str.maketrans("I10", "llo")
+_RESERVED = re.compile(
+    r"[ _.-]*(adm[il]n|adm[il]n[il]strator|host|moderator|server|sttt|system)[ _.-]*"
+    rf"|(house|erased)-.*|house[ _.:]({'|'.join(LEVELS)})"
+)
 
 
 class BadName(ValueError):
@@ -56,9 +63,35 @@ def key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", seen).split())
 
 
+def look(name: str) -> str:
+    """The same for tidy names that are written with different letters of the same shape.
+
+    For a name in ASCII, `HANDLE_LOOK` in `services/records/labels.py` must give the same.
+    """
+    letters = unicodedata.normalize("NFKD", name)
+    shapes = "".join(char if char.isascii() else _latin_shape(char) for char in letters)
+    return key(shapes.translate(_ASCII_SHAPES)).replace("rn", "m")
+
+
+@lru_cache(4096)
+def _latin_shape(char: str) -> str:
+    from confusable_homoglyphs.confusables import confusables_data  # large, and often not needed
+
+    alike: list[str] = [one["c"] for one in confusables_data.get(char, ())]
+    return next((text for text in alike if text.isascii()), char)
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a player of this name could pass for the server, a house bot or an erased player."""
+    return any(map(_RESERVED.fullmatch, (key(name), look(name))))
+
+
 def ascii_names(name: str) -> Iterator[str]:
-    """Names for the wire, best first: `Los Niños` gives `Los-Ninos`, `Los-Ninos-2` and so on."""
+    """Unreserved handles, best first: `Los Niños` gives `Los-Ninos`, `Los-Ninos-2` and so on."""
     words = re.findall("[A-Za-z0-9]+", anyascii(name).replace("'", ""))
     stem = name if is_name(name) else "-".join(words) or "entrant"
+    if is_reserved(f"{stem}-2"):  # no number would help "House Stark"
+        stem = f"The-{stem}"
     for suffix in (f"-{number}" if number > 1 else "" for number in count(1)):
-        yield stem[: _NAME_LENGTH - len(suffix)] + suffix
+        if not is_reserved(handle := stem[: _NAME_LENGTH - len(suffix)] + suffix):
+            yield handle

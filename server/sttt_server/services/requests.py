@@ -1,12 +1,20 @@
 """Every request that the database serves. A module's routes count once it is listed here."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from sttt_protocol.messages import Request
+
+from ..store.base import Database
 from . import qr_codes
 from .accounts import display_names, entering, helpers, login, moderation, profiles, renaming
 from .contest import hand_ins, leases, moves, queues, reports, term, workers
 from .games import absence, actions, history, practice, reviews, voiding
 from .lobby import challenges, overview, seeks
+from .records import labels
 from .rosters import importing, tables
-from .routes import Command, Query, collect
+from .routes import Command, Query, Route, collect
 from .tournaments import entries, host, info, setup, views
 
 _MODULES = (
@@ -17,5 +25,19 @@ _MODULES = (
     *(hand_ins, leases, moves, queues, reports, term, workers),
     *(display_names, helpers, importing, tables, qr_codes),
 )
-COMMANDS = collect(Command, _MODULES)
-QUERIES = collect(Query, _MODULES)
+
+
+def _with_labels(routes: dict[type[Request], Route]) -> dict[type[Request], Route]:
+    """Has each reply carry the labels of the players that it names."""
+
+    def labelling(serve: Callable[..., Any]) -> Callable[..., Any]:
+        def serve_and_label(db: Database, *arguments: Any) -> Any:
+            return labels.attach(db, serve(db, *arguments))
+
+        return serve_and_label
+
+    return {kind: replace(route, serve=labelling(route.serve)) for kind, route in routes.items()}
+
+
+COMMANDS = _with_labels(collect(Command, _MODULES))
+QUERIES = _with_labels(collect(Query, _MODULES))

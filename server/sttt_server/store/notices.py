@@ -6,7 +6,7 @@ from sttt_protocol import Clock, Rules
 
 
 class GameInfo(Struct, frozen=True, array_like=True):
-    """What never changes in a game."""
+    """What never changes in a game, unless a player is renamed."""
 
     id: int
     x_id: int
@@ -18,6 +18,14 @@ class GameInfo(Struct, frozen=True, array_like=True):
     rated: bool
     tournament: str | None
     opening_plies: int = 0
+    x_label: str = ""
+    o_label: str = ""
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """As in a message."""
+        sides = (self.x, self.x_label), (self.o, self.o_label)
+        return {handle: label for handle, label in sides if label not in ("", handle)}
 
 
 class Tell(Struct, tag=True, array_like=True):
@@ -59,6 +67,14 @@ class GameEnded(Struct, tag=True, array_like=True):
     frame: bytes
 
 
+class Renamed(Struct, tag=True, array_like=True):
+    """A player's handle or label has changed."""
+
+    former: str  # its handle until now, since a hosted game in memory has no players' ids
+    handle: str
+    label: str
+
+
 class Logged(Struct, tag=True, array_like=True):
     """A line for the server's log. A job may run twice, so it cannot write one itself."""
 
@@ -66,4 +82,4 @@ class Logged(Struct, tag=True, array_like=True):
     fields: dict[str, object]
 
 
-Notice = Logged | Tell | Dismiss | Snapshot | MoveMade | GameEnded
+Notice = Logged | Tell | Dismiss | Snapshot | MoveMade | GameEnded | Renamed

@@ -1,4 +1,4 @@
-"""Display names stand beside the plain ones in all that the commands print or export."""
+"""The commands print the names that people see, and export them beside the handles."""
 
 import json
 import subprocess
@@ -11,7 +11,7 @@ from tests.server.services.records.test_ratings import rated_game
 from tests.support.server import STTT
 from tests.support.wire import Wire, play, start_game
 
-LABEL = "Los Niños (human)"
+LABEL = "Los Niños"
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_in_the_list_of_versions(run, players, tmp_path):
 
 def test_the_host_changes_or_removes_one(run, players):
     assert "still shown as Los Niños" in run("admin rename human polite")
-    assert "goes by LOS NIÑOS" in run("admin display-name plain", "LOS NIÑOS", code=1)
+    assert "as LOS NIÑOS (plain)." in run("admin display-name plain", "LOS NIÑOS")
     assert "or --remove" in run("admin display-name polite", code=2)
     assert run("admin display-name polite --remove") == "polite is now shown as polite.\n"
-    assert "Niños" not in run("player polite")
+    assert "Los Niños" not in run("player polite")

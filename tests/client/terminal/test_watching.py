@@ -46,9 +46,9 @@ def test_the_board_shows_a_display_name(terminal, server, alpha, rival):
     alpha.ask("set_display_name", display_name="Zoë")
     game = start_game(alpha, rival)
     screen = terminal("watch", game, "--server", server.address)
-    screen.see("X Zoë (alpha)")
+    screen.see("X Zoë")
     rival.ask("resign", game=game)
-    screen.see("Zoë (alpha) wins")
+    screen.see("Zoë wins")
 
 
 @pytest.mark.parametrize("subject", [(), ("1",), ("RIVAL",)])

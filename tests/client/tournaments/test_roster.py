@@ -31,7 +31,7 @@ def test_from_a_sign_up_form_to_grades(host, tmp_path):
     assert tokens[2]["Email Address"] == "three@example.org"
     assert "Entered Zoe." in host("add", "cup", "Zoë")
     host("start", "cup")
-    assert "井字棋 (JingZiQi)" in host("watch", "cup")
+    assert "井字棋" in host("watch", "cup")
     corners = [line[: line.index("┐")] for line in host("bracket", "cup").splitlines()[::4]]
     assert len(set(map(cell_len, corners))) == 1
 

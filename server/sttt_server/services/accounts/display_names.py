@@ -1,19 +1,21 @@
-"""The names that people see beside the wire's. No other message carries one: clients look them up.
+"""Choosing names. `records/labels.py` says how they are stored and shown.
 
-A player may choose one that nobody else goes by. One that the host gives takes it from any player
-who merely chose it, and cannot be changed by its bearer.
+A player may choose a name that could not be taken for anybody else's. The host may give any name,
+since two pupils can have the same one, and its bearer cannot change it.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
-from ...domain.display_names import BadName, ascii_names, key, tidy
+from ...domain.display_names import BadName, ascii_names, key, look, tidy
 from ...store import locks
 from ...store.base import Database, Transaction
 from .. import tournaments
-from ..records import audit, players
+from ..records import audit, labels, players
 from ..records.players import Player
 from ..routes import Caller, command, query
 
@@ -21,27 +23,11 @@ _SUGGESTIONS = 20
 
 
 def of(db: Database, names: Sequence[str]) -> dict[str, str]:
-    """A name that nobody holds now keeps that of its last holder, for old tables."""
-    wanted = {name.lower(): name for name in names}
-    found = db.rows(
-        "SELECT lower(shown.name), shown FROM display_names AS shown "
-        "LEFT JOIN players ON lower(players.name) = lower(shown.name) "
-        f"WHERE lower(shown.name) IN ({', '.join('?' * len(wanted)) or 'NULL'}) "
-        "AND coalesce(players.id, player) = player ORDER BY player",
-        *wanted,
-    )
-    return {wanted[name]: shown for name, shown in found}
+    return labels.of(db, names, "shown")
 
 
 def store(tx: Transaction, player: int, name: str, shown: str, *, from_host: bool) -> None:
-    tx.execute("DELETE FROM display_names WHERE player = ?", player)
-    if from_host:
-        tx.execute("DELETE FROM display_names WHERE key = ? AND from_host = 0", key(shown))
-    if shown != name:
-        tx.execute(
-            "INSERT INTO display_names VALUES (?, ?, ?, ?, ?)",
-            *(player, name, shown, key(shown), from_host),
-        )
+    labels.store(tx, player, name, shown, from_host=from_host)
 
 
 def erase(tx: Transaction, name: str) -> list[str]:
@@ -62,33 +48,58 @@ def read(typed: str) -> str:
         raise Refusal(ErrorCode.BAD_MESSAGE, str(error)) from None
 
 
-def _check_free(db: Database, shown: str, own: int, *, from_host: bool = False) -> None:
-    others = players.where(
-        db,
-        "id IN (SELECT player FROM display_names WHERE key = ? AND from_host >= ? "
-        "UNION SELECT id FROM players WHERE lower(name) = ?) AND id != ?",
-        *(key(shown), from_host, key(shown), own),
-    )
-    if players.is_reserved(key(shown)) or any(tournaments.holds_name(db, one) for one in others):
-        raise Refusal(ErrorCode.CONFLICT, f"somebody goes by {shown} already: choose another name")
+def chosen_in(hello: m.Hello) -> str | None:
+    return read(hello.display_name) if hello.display_name else hello.name
+
+
+def _check_free(db: Database, name: str, own: int = 0) -> list[Player]:
+    """Refuses a name that is in use, or looks like one. Gives the guests who have let it lapse."""
+    players.check_name(name)
+    found = [players.by_id(db, other) for other in labels.look_alikes(db, name, 5) - {own}]
+    others = [other for other in found if other]
+    for other in others:
+        if tournaments.holds_name(db, other):
+            same = key(other.label).startswith(key(name))
+            problem = "is taken" if same else "looks like another player's"
+            raise Refusal(
+                ErrorCode.CONFLICT,
+                f"the name {name} {problem}: choose another, or sign in if it is yours",
+            )
+    return others
+
+
+def claim(tx: Transaction, name: str, own: int = 0) -> None:
+    """Makes way for a name that a player has chosen, or refuses it."""
+    tx.lock(locks.name(key(name)), locks.name(look(name)))
+    if lapsed := _check_free(tx, name, own):
+        tx.lock(*(locks.player(guest.id) for guest in lapsed))
+        for guest in _check_free(tx, name, own):
+            players.forget(tx, guest.id)
+
+
+def free_handle(db: Database, shown: str, own: int = 0) -> str:
+    """The first handle for this display name that nobody else holds."""
+    for handle in islice(ascii_names(shown), _SUGGESTIONS):
+        holder = players.by_name(db, handle)
+        if holder and holder.id == own:
+            return handle
+        with suppress(Refusal):
+            _check_free(db, handle, own)
+            if not (holder and tournaments.holds_name(db, holder)):
+                return handle
+    raise Refusal(ErrorCode.CONFLICT, f"too many are called something like {shown}: add a word")
 
 
 @query(m.SuggestName)
 def suggest_name(db: Database, request: m.SuggestName) -> m.DisplayNames:
     shown = read(request.display_name)
-    _check_free(db, shown, own=0)
-    for _, name in zip(range(_SUGGESTIONS), ascii_names(shown), strict=False):
-        if not (players.by_name(db, name) or players.is_reserved(name)):
-            return m.DisplayNames([m.Named(name, shown)])
-    raise Refusal(ErrorCode.CONFLICT, f"too many are called something like {shown}: add a word")
+    _check_free(db, shown)
+    return m.DisplayNames([m.Named(free_handle(db, shown), shown)])
 
 
-def _change(tx: Transaction, player: Player, typed: str | None, *, from_host: bool) -> None:
-    shown = read(typed) if typed else player.name
-    if typed:
-        tx.lock(locks.name(key(shown)))
-        _check_free(tx, shown, player.id, from_host=from_host)
-    store(tx, player.id, player.name, shown, from_host=from_host)
+def _change(tx: Transaction, player: Player, shown: str, *, from_host: bool) -> None:
+    labels.store(tx, player.id, player.name, shown, from_host=from_host)
+    labels.announce(tx, player.name, player.name)
 
 
 @command(m.SetDisplayName)
@@ -97,11 +108,16 @@ def set_display_name(tx: Transaction, caller: Caller, request: m.SetDisplayName)
     player = players.calling(tx, caller)
     if tx.value("SELECT from_host FROM display_names WHERE player = ?", player.id):
         raise Refusal(ErrorCode.FORBIDDEN, "the host gave you your display name: ask for a change")
-    _change(tx, player, request.display_name, from_host=False)
+    shown = read(request.display_name) if request.display_name else player.name
+    claim(tx, shown, player.id)
+    _change(tx, player, shown, from_host=False)
 
 
 @command(m.GiveDisplayName)
 def give_display_name(tx: Transaction, caller: Caller, request: m.GiveDisplayName) -> None:
     player = players.named(tx, request.name)
-    _change(tx, player, request.display_name, from_host=True)
+    shown = read(request.display_name) if request.display_name else player.name
+    if shown != player.name:
+        players.check_name(shown)
+    _change(tx, player, shown, from_host=True)
     audit.record(tx, "display_name", player.name)

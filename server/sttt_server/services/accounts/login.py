@@ -14,10 +14,10 @@ from ...store.notices import Dismiss, Snapshot
 from .. import tournaments
 from ..games import absence, actions
 from ..lobby import challenges, seeks
-from ..records import audit, games, players
+from ..records import audit, games, labels, people, players
 from ..records.players import Player
 from ..routes import Caller, command
-from . import helpers
+from . import display_names, helpers
 
 GUEST_SWEEP_MS = 60_000
 
@@ -26,6 +26,7 @@ class Arrival(NamedTuple):
     serial: int  # tells this connection from the node's others
     address: str
     abandoned: bool  # the client gave up waiting, as it does when a node is frozen
+    single_user: bool = False  # the server is a `sttt play`'s own, which brings its own house bots
 
 
 class Login(NamedTuple):
@@ -41,15 +42,16 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     tx.lock_only(locks.name(hello.name or hello.token or f"{tx.node}/{arrival.serial}"))
     admin = hello.admin_token is not None
     helper = None if hello.admin_token is None else helpers.sign_in(tx, hello.admin_token)
-    before = None
+    before = person = None
     if hello.token is not None:
         if tx.overlaps:
-            tx.lock(locks.player(_owner(tx, hello.token, hello.name).id))
-        before = _owner(tx, hello.token, hello.name)
-    name = before.name if before else hello.name or _unused_name(tx)
+            tx.lock(locks.player(_owner(tx, hello.token, hello.name)[0].id))
+        before, person = _owner(tx, hello.token, hello.name)
+    shown = None if before else display_names.chosen_in(hello)
+    name = before.name if before else hello.name or _unused_name(tx, shown)
     if (reason := players.ban_reason(tx, name)) is not None:
         raise Refusal(ErrorCode.BANNED, f"{name} is banned{reason and ': '}{reason}")
-    only_looks = hello.name is None and before is None
+    only_looks = shown is None and before is None
     if tx.draining and not (admin or only_looks or (before and before.playing)):
         raise Refusal(ErrorCode.SHUTTING_DOWN, "the server is about to stop")
     if before and before.online and arrival.abandoned:
@@ -61,17 +63,15 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
             withdraw_offers(tx, before.id)
         number, token = before.id, hello.token
     else:
-        if name.lower().startswith(players.ERASED):
-            raise Refusal(ErrorCode.NAME_TAKEN, f"the name {name} is reserved: choose another")
-        free_name(tx, name)
-        number, token = players.create(
-            tx, name, registered=False, human=bool(hello.human), chosen=hello.name is not None
-        )
+        number, token = _new_guest(tx, name, shown, bool(hello.human), arrival)
+    session = tx.node << 32 | arrival.serial
     tx.execute(
         "UPDATE players SET node = ?, session = ?, address = ?, seen_at = ?, "
         "absence_due_at = NULL WHERE id = ?",
-        *(tx.node, tx.node << 32 | arrival.serial, arrival.address, tx.now, number),
+        *(tx.node, session, arrival.address, tx.now, number),
     )
+    if person:  # so that moving one member of a team closes no other's connection
+        tx.execute("UPDATE people SET session = ? WHERE id = ?", session, person)
     if before and hello.human is not None and hello.human != before.human:
         # An account from a roster learns its kind at its first hello; a rating then fixes it.
         tx.execute(
@@ -81,7 +81,7 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
         )
     [player] = players.where(tx, "id = ?", number)
     took_over = bool(before and before.online) or None
-    audit.log(tx, "connected", name=name, address=arrival.address, took_over=took_over)
+    audit.log(tx, "connected", name=player.label, address=arrival.address, took_over=took_over)
     login = Login(player, token, admin, [], [], helper)
     if before:
         _resume(tx, before, login)
@@ -89,20 +89,46 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     return login
 
 
-def _owner(db: Database, token: str, name: str | None) -> Player:
+def _owner(db: Database, token: str, name: str | None) -> tuple[Player, int | None]:
+    """The token's player, and the person if it is the token of a team's member."""
     for player in players.where(db, "token_hash = ?", players.hash_token(token)):
         if name is None or name.lower() == player.name.lower():
-            return player
+            return player, None
         if name.lower() in players.former_names(db, player.id):  # it may not have heard yet
-            return player
+            return player, None
         raise Refusal(ErrorCode.BAD_TOKEN, f"that token does not belong to {name}")
+    # A member may have been moved to another team, so the name says nothing.
+    if (member := people.by_token(db, token)) and (team := players.by_id(db, member.player)):
+        return team, member.person
     raise Refusal(
         ErrorCode.BAD_TOKEN,
         "the token is unknown here: it is mistyped, was reset, or was a guest's and has expired",
     )
 
 
-def _unused_name(db: Database) -> str:
+def _new_guest(
+    tx: Transaction, handle: str, shown: str | None, human: bool, arrival: Arrival
+) -> tuple[int, str]:
+    """`shown` is None for one who chose no name."""
+    house = arrival.single_user and not human
+    if shown and not house:
+        try:
+            for name in {handle, shown}:
+                display_names.claim(tx, name)
+        except Refusal as refusal:
+            raise Refusal(ErrorCode.NAME_TAKEN, refusal.message) from None
+    free_name(tx, handle)
+    number, token = players.create(
+        tx, handle, registered=False, human=human, chosen=shown is not None, house=house
+    )
+    if shown and shown != handle:
+        labels.store(tx, number, handle, shown, from_host=False)
+    return number, token
+
+
+def _unused_name(db: Database, shown: str | None) -> str:
+    if shown:
+        return display_names.free_handle(db, shown)
     while players.by_name(db, name := f"guest-{secrets.token_hex(3)}"):
         pass
     return name
@@ -151,12 +177,12 @@ def log_out(tx: Transaction, caller: Caller, *, by_server: bool = False) -> None
     for row in tx.execute(
         "UPDATE players SET session = NULL, seen_at = ?, left_at = ?, "
         "clock_from = CASE ? WHEN 1 THEN ? ELSE clock_from END "
-        f"WHERE id = ? AND session = ? RETURNING {', '.join(Player._fields)}",
+        f"WHERE id = ? AND session = ? RETURNING {players.COLUMNS}",
         *(tx.now, tx.now, by_server, tx.now + tx.limits.return_ms, *caller),
     ):
         withdraw_offers(tx, caller.player)
         player = Player._make(row)
-        audit.log(tx, "disconnected", name=player.name, live_games=player.playing or None)
+        audit.log(tx, "disconnected", name=player.label, live_games=player.playing or None)
         if player.playing:
             absence.note_departure(tx, player, "outage" if by_server else "drop")
 
@@ -181,8 +207,7 @@ def register(tx: Transaction, caller: Caller, request: m.Register) -> None:
     player = players.calling(tx, caller)
     if player.registered:
         return
-    if players.is_reserved(player.name):
-        raise Refusal(ErrorCode.FORBIDDEN, f"the name {player.name} is reserved: choose another")
+    players.check_name(player.name)  # a guest from an earlier release may have any name
     if not players.is_open(tx, "registration"):
         raise Refusal(ErrorCode.FORBIDDEN, "the host has closed registration")
     tx.execute("UPDATE players SET registered = 1, named = 1 WHERE id = ?", caller.player)

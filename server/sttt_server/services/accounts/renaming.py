@@ -64,8 +64,7 @@ def rename(tx: Transaction, caller: Caller, request: m.RenamePlayer) -> None:
 
 
 def _claim(tx: Transaction, name: str) -> None:
-    if players.is_reserved(name):
-        raise Refusal(ErrorCode.CONFLICT, f"the name {name} is reserved")
+    players.check_name(name)
     if players.ban_reason(tx, name) is not None:
         raise Refusal(ErrorCode.CONFLICT, f"the name {name} is banned")
     try:

@@ -16,7 +16,7 @@ from sttt_protocol.referee import Referee
 from ...store import locks
 from ...store.base import LOG_ENTRY, Database, Log, Transaction
 from ...store.notices import GameEnded, GameInfo, Snapshot
-from . import audit, players, ratings, totals
+from . import audit, labels, players, ratings, totals
 from .players import Player
 
 read_clock = lru_cache(256)(parse_clock)
@@ -51,11 +51,14 @@ class Game(NamedTuple):
     correction: str | None
     x_version: int | None  # of the handed-in bots, if a worker plays it
     o_version: int | None
+    x_label: str
+    o_label: str
 
     @property
     def info(self) -> GameInfo:
         clock = read_clock(self.clock)
-        return GameInfo(*self[:6], clock, bool(self.rated), self.tournament, self.opening_plies)
+        terms = clock, bool(self.rated), self.tournament, self.opening_plies
+        return GameInfo(*self[:6], *terms, self.x_label, self.o_label)
 
     @property
     def hosted(self) -> bool:
@@ -72,7 +75,8 @@ class Game(NamedTuple):
         return "x" if player == self.x_id else "o" if player == self.o_id else None
 
 
-COLUMNS = ", ".join(f"games.{field}" for field in Game._fields)
+_LABELS = {f"{side}_label": labels.column(f"games.{side}_id", f"games.{side}") for side in "xo"}
+COLUMNS = ", ".join(_LABELS.get(field, f"games.{field}") for field in Game._fields)
 
 
 def where(db: Database, condition: str, *parameters: object) -> list[Game]:
@@ -161,6 +165,7 @@ def start(
     )
     log = b"".join(LOG_ENTRY.pack(move, 0) for move in opening)
     info = GameInfo(game, x.id, o.id, x.name, o.name, rules, clock, rated, tournament, len(opening))
+    info = replace(info, x_label=x.label, o_label=o.label)
     for node in nodes:
         tx.post(node, Snapshot(info, log, (x.node, o.node), fresh=True))
     return game
@@ -215,8 +220,8 @@ def store_result(tx: Transaction, game: Game, outcome: Outcome, log: Log | None 
         tx,
         "game_over",
         game=game.id,
-        x=game.x,
-        o=game.o,
+        x=game.x_label,
+        o=game.o_label,
         result=game.result,
         reason="crash" if game.crashed else game.reason,
         tournament=game.tournament,

@@ -6,17 +6,19 @@ import secrets
 from typing import Literal, NamedTuple
 
 from sttt_protocol import ErrorCode, Refusal, codec
+from sttt_protocol.errors import quote
 from sttt_protocol.messages import Event
+from sttt_protocol.messages.base import is_name
 
+from ...domain.display_names import is_reserved as is_reserved
+from ...domain.display_names import key
 from ...store.base import Database, Transaction
 from ...store.notices import Tell
 from ..routes import Caller
+from . import labels
 
 Switch = Literal["registration", "guests"]
 ERASED = "erased-"  # and the player's id
-_RESERVED = re.compile(
-    r"[_.-]*(admin|administrator|host|moderator|server|sttt|system)[_.-]*|(house|erased)-.*", re.I
-)
 
 
 class Player(NamedTuple):
@@ -32,13 +34,15 @@ class Player(NamedTuple):
     last_opponent: int
     house: int
     left_at: int
+    label: str  # the name that people see
 
     @property
     def online(self) -> bool:
         return self.session is not None
 
 
-COLUMNS = ", ".join(f"players.{field}" for field in Player._fields)
+_LABEL = labels.column("players.id", "players.name")
+COLUMNS = ", ".join(_LABEL if name == "label" else f"players.{name}" for name in Player._fields)
 _SELECT = f"SELECT {COLUMNS} FROM players WHERE"
 
 
@@ -68,10 +72,39 @@ def pair(db: Database, first: int, second: int) -> tuple[Player, Player]:
     return (one, other) if one.id == first else (other, one)
 
 
-def named(db: Database, name: str) -> Player:
-    if player := by_name(db, name):
+def find(db: Database, typed: str) -> Player | None:
+    """The player with this handle, or else this display name or label, or else this former handle.
+
+    Refuses a name that several players have, and lists them.
+    """
+    wanted = key(typed)
+    if is_name(wanted) and (player := by_name(db, wanted)):
         return player
-    raise Refusal(ErrorCode.NOT_FOUND, f"there is no player named {name}")
+    found = where(db, "id IN (SELECT player FROM display_names WHERE key = ?) LIMIT 10", wanted)
+    if len(found) > 1:
+        choices = ", ".join(sorted(one.label for one in found))
+        message = f"more than one player has that name, so give the handle in brackets: {choices}"
+        raise Refusal(ErrorCode.CONFLICT, message)
+    if not found and (labelled := re.fullmatch(r"(.+) \(([\w.-]+)\)", wanted)):
+        own = "id IN (SELECT player FROM display_names WHERE key = ?) AND lower(name) = ?"
+        found = where(db, own, *labelled.groups())
+    if not found and is_name(wanted):
+        spaced = "' ' || former_names || ' '"
+        renamed = f"former_names != '' AND replace({spaced}, ?, '') != {spaced} ORDER BY id DESC"
+        found = where(db, renamed, f" {wanted} ")
+    return next(iter(found), None)
+
+
+def named(db: Database, typed: str) -> Player:
+    """As `find`, for a player who must exist."""
+    if player := find(db, typed):
+        return player
+    raise nobody_named(typed)
+
+
+def nobody_named(typed: str) -> Refusal:
+    name = typed if typed.isprintable() and len(typed) <= 100 else quote(typed)
+    return Refusal(ErrorCode.NOT_FOUND, f"there is no player named {name}")
 
 
 def calling(db: Database, caller: Caller) -> Player:
@@ -92,15 +125,16 @@ def check_admitted(db: Database, player: Player) -> None:
         raise Refusal(ErrorCode.FORBIDDEN, "the host has shut guests out: play with an account")
 
 
-def is_reserved(name: str) -> bool:
-    """Whether an account of this name could pass for the server's own."""
-    return _RESERVED.fullmatch(name) is not None
+def check_name(name: str) -> None:
+    """Every name that a player is given passes through here, whoever chose it."""
+    if is_reserved(name):
+        raise Refusal(ErrorCode.CONFLICT, f"the name {name} is reserved: choose another")
 
 
 def tell(tx: Transaction, player: Player, message: Event, *, droppable: bool = False) -> None:
     """Sends a message after the commit. It is dropped if the player is not connected."""
     if player.online:
-        tx.post(player.node, Tell(player.id, codec.encode(message), droppable))
+        tx.post(player.node, Tell(player.id, codec.encode(labels.attach(tx, message)), droppable))
 
 
 def new_token() -> str:
@@ -114,21 +148,35 @@ def hash_token(token: str) -> bytes:
 
 
 def create(
-    tx: Transaction, name: str, *, registered: bool, human: bool = False, chosen: bool = True
+    tx: Transaction,
+    name: str,
+    *,
+    registered: bool,
+    human: bool = False,
+    chosen: bool = True,
+    house: bool = False,
 ) -> tuple[int, str]:
-    """A new player under a name that is free (see `forget`). Gives its id and token."""
+    """A new player under a name that is free (see `forget`). Gives its id and token.
+
+    Only a `house` bot may have a reserved name.
+    """
+    if not house:
+        check_name(name)
     token = new_token()
     player = tx.insert(
         "INSERT INTO players (name, token_hash, registered, human, named, seen_at) "
         "VALUES (?, ?, ?, ?, ?, ?)",
         *(name, hash_token(token), registered, human, chosen, tx.now),
     )
+    if chosen:
+        labels.relabel_look_alikes(tx, name, but=player)
     return player, token
 
 
 def forget(tx: Transaction, player: int) -> None:
     """Deletes a guest that is not holding its name. Its games stay, and so does the display name
     that they and its tournaments show."""
+    shown = tx.value("SELECT shown FROM display_names WHERE player = ?", player)
     tx.execute(
         "DELETE FROM display_names WHERE player = ? "
         "AND NOT EXISTS (SELECT 1 FROM entrants WHERE entrants.player = display_names.player) "
@@ -137,7 +185,9 @@ def forget(tx: Transaction, player: int) -> None:
         player,
     )
     tx.execute("DELETE FROM seats WHERE player = ?", player)
-    tx.execute("DELETE FROM players WHERE id = ?", player)
+    gone = tx.execute("DELETE FROM players WHERE id = ? RETURNING name, named", player)
+    for name in [shown] if shown else [handle for handle, chosen in gone if chosen]:
+        labels.relabel_look_alikes(tx, name)
 
 
 def former_names(db: Database, player: int) -> list[str]:

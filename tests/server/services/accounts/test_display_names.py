@@ -25,6 +25,9 @@ def test_a_real_name_is_kept_as_it_is(name):
         "\uff3aoë",
         "Zoë\u3164",
         "X",
+        "Z\u043eë",
+        "Z\u043e\u0451",
+        "Z0ë",
     ],
 )
 def test_nobody_can_pass_for_another(sqlite_core, disguise):
@@ -56,3 +59,57 @@ def test_a_suggested_name_is_free(core):
     taken = core.player("Zoe")
     [suggestion] = taken.ask("suggest_name", display_name=" Zoë ")["names"]
     assert suggestion == {"name": "Zoe-2", "display_name": "Zoë"}
+
+
+def guest_called(core, display_name):
+    return core.player(display_name=display_name, human=True)
+
+
+def test_a_guest_can_come_under_a_name_in_any_script(core):
+    zoe = guest_called(core, " Zoë  Müller ")
+    assert (zoe.name, zoe.welcome["labels"]) == ("Zoe-Muller", {"Zoe-Muller": "Zoë Müller"})
+    assert guest_called(core, "House Stark").name == "The-House-Stark"
+
+
+@pytest.mark.parametrize("disguise", ["\u0412ill", "BiII", "Bi11", "\u0410dmin", "House Master"])
+def test_a_guest_cannot_come_in_disguise(sqlite_core, disguise):
+    sqlite_core.player("Bill")
+    refusal = sqlite_core.connect().ask("hello", versions=[1], display_name=disguise)
+    assert refusal["code"] == "name_taken"
+
+
+def test_a_name_is_free_again_when_its_guest_has_left(core):
+    guest_called(core, "Zoë").close()
+    core.settle()
+    assert guest_called(core, "Zoë").welcome["labels"] == {"Zoe": "Zoë"}
+
+
+def test_messages_carry_the_names_of_their_players(core):
+    zoe, bot = guest_called(core, "Zoë Müller"), core.player("bot")
+    labels = {"Zoe-Muller": "Zoë Müller"}
+    number = bot.ask("challenge", to="zoë müller")["challenge"]
+    assert zoe.expect("challenged")["labels"] == labels
+    zoe.ask("accept_challenge", challenge=number)
+    state = bot.expect("game_state")
+    assert state["labels"] == labels
+    assert bot.ask("get_lobby")["labels"] == labels
+    assert bot.ask("get_game", game=state["game"])["labels"] == labels
+    assert core.player().ask("watch", game=state["game"])["labels"] == labels
+
+
+def test_the_handle_is_shown_only_while_two_names_could_be_confused(core, players):
+    host = core.host()
+
+    def labels():
+        return host.ask("get_lobby").get("labels")
+
+    host.ask("give_display_name", name="x", display_name="Ben Smith")
+    assert labels() == {"x": "Ben Smith"}
+    host.ask("give_display_name", name="o", display_name="\u0412en Smith")
+    assert labels() == {"x": "Ben Smith (x)", "o": "\u0412en Smith (o)"}
+    host.ask("give_display_name", name="o", display_name="ben smith")
+    refusal = host.ask("get_player", name="Ben Smith")
+    assert refusal["code"] == "conflict" and "Ben Smith (x), ben smith (o)" in refusal["message"]
+    assert host.ask("get_player", name="Ben Smith (x)")["name"] == "x"
+    host.ask("give_display_name", name="o", display_name="Bea Smith")
+    assert labels() == {"x": "Ben Smith", "o": "Bea Smith"}

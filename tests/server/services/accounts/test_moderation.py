@@ -61,9 +61,19 @@ def test_a_backup_of_a_running_server_restores_with_its_live_game(start_server, 
     assert Wire(restored.port).hello(token=x.token).expect("your_turn")["moves"] == [40, 36]
 
 
-@pytest.mark.parametrize("name", ["Admin", "host", "_HOST_", "house-expert"])
-def test_a_name_that_passes_for_the_servers_cannot_be_registered(sqlite_core, name):
-    assert "reserved" in sqlite_core.player(name).ask("register")["message"]
+@pytest.mark.parametrize("name", ["Admin", "host", "_HOST_", "house-expert", "erased-3"])
+def test_a_name_that_passes_for_the_servers_is_refused_on_every_way_in(sqlite_core, name):
+    host, guest = sqlite_core.host(), sqlite_core.player("guest")
+    host.ask("create_tournament", tournament="cup", format="swiss")
+    refusals = [
+        sqlite_core.connect().ask("hello", versions=[1], name=name),
+        sqlite_core.connect().ask("hello", versions=[1], display_name=name),
+        guest.ask("set_display_name", display_name=name),
+        host.ask("give_display_name", name="guest", display_name=name),
+        host.ask("rename_player", name="guest", to=name),
+        host.ask("add_entrant", tournament="cup", name=name),
+    ]
+    assert all("reserved" in refusal["message"] for refusal in refusals), refusals
     assert sqlite_core.player("hostess").ask("register")["type"] == "ok"
 
 

@@ -45,7 +45,7 @@ def test_a_renamed_player_keeps_its_token_games_rating_and_place(core):
     assert table(host)[0] == ("Polite", 1)
     assert len(host.ask("get_games", player="polite")["games"]) == 2
     assert host.ask("get_leaderboard")["bots"][0]["name"] == "Polite"
-    assert host.ask("get_player", name="rude")["code"] == "not_found"
+    assert host.ask("get_player", name="rude")["name"] == "Polite"
     assert core.player("rude").name == "rude"
 
 

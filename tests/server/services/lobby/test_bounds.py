@@ -8,7 +8,7 @@ DAY = 86_400_000
 
 def house_bot(core, name):
     def provide(tx):
-        number, token = player_rows.create(tx, name, registered=True)
+        number, token = player_rows.create(tx, name, registered=True, house=True)
         tx.execute("UPDATE players SET house = 1 WHERE id = ?", number)
         return token
 

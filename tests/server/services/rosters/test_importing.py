@@ -50,7 +50,7 @@ def test_a_stranger_gets_no_place_by_taking_a_name(core, host):
     core.account("squatter").ask("set_display_name", display_name="los niños")
     [issued] = enter(host, "name\nLos Niños\n")["tokens"]
     assert (issued["name"], bool(issued["token"])) == ("Los-Ninos-2", True)
-    assert shown(host, "squatter", "Los-Ninos", "Los-Ninos-2") == {"Los-Ninos-2": "Los Niños"}
+    assert shown(host, "Los-Ninos", "Los-Ninos-2") == {"Los-Ninos-2": "Los Niños"}
 
 
 def test_names_that_are_spelled_alike_in_ascii_stay_apart(host):

@@ -113,7 +113,7 @@ def test_a_whole_evening_for_twelve(server, visit):
         wire.ask("join", tournament=event)
     expect(page.get_by_role("status")).to_have_text("11 of 12 here")
     expect(projector.locator("tbody tr")).to_have_count(12)
-    expect(projector.locator("tbody")).to_contain_text("<b>four</b> b-four-b")
+    expect(projector.locator("tbody")).to_contain_text("<b>four</b>")
     expect(projector.locator(".invitation")).to_contain_text(
         f"{server.web_port}/tournament/{event}"
     )

@@ -93,7 +93,8 @@ class Game extends EventTarget {
     const { x, o, rules, clock, rated, tournament, moves, ply } = state;
     // Fewer moves are old news, except after an outage, when the database may have gone back.
     const behind = ply < this.moves.length && !(this.paused && !this.result);
-    if (behind || (ply === this.moves.length && this.loaded && this.result)) return;
+    if (behind || (ply === this.moves.length && this.loaded && this.result))
+      return this.update({ x, o }); // a player may have been renamed
     this.spent.splice(ply);
     this.#setClocks(state);
     this.states += 1;

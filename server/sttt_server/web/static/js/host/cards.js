@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
-import { displayName } from "../names.js";
+import { nameOf } from "../names.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import { publicOrigin, qrCode } from "../parts/join-address.js";
 import { titleOf } from "../parts/tournament-facts.js";
@@ -75,8 +75,7 @@ async function card(info, name, address, token) {
     h(
       "div",
       h("small", titleOf(info)),
-      h("h2", h("bdi", displayName(name) ?? name)),
-      displayName(name) && h("small", name),
+      h("h2", nameOf(name)),
       h("p", "Scan the code, or go to ", h("b", address), " and give this token:"),
       h("code", token),
     ),

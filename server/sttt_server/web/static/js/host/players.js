@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
 import { poll } from "../lifetime.js";
-import { refreshName, nameOf } from "../names.js";
+import { nameOf } from "../names.js";
 import { attempt, button, card, copyField, empty, form, openDialog } from "../parts/widgets.js";
 import { playerLink, table, toast } from "../parts/widgets.js";
 import { host } from "./connection.js";
@@ -122,8 +122,7 @@ export function accountActions(name, redraw) {
         h("input", { name: "display_name", maxlength: 64 }),
       ),
       yes: "Save",
-      send: (fields) =>
-        host.ask("give_display_name", { name, ...fields }).then(() => refreshName(name)),
+      send: (fields) => host.ask("give_display_name", { name, ...fields }),
     }),
     Rename: question({
       title: `Rename ${name}`,

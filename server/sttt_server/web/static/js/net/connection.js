@@ -1,5 +1,6 @@
 // One WebSocket to the server: requests with their replies, and reconnecting.
 
+import { learnNames } from "../names.js";
 import { decode, encode } from "./msgpack.js";
 
 const HEARTBEAT_MS = 8000;
@@ -83,6 +84,7 @@ export class Connection {
     } else if (message.type === "error" && (message.fatal || this.state !== "open")) {
       return this.#fail(new Refusal(message));
     }
+    learnNames(message.labels);
     this.#owner.onMessage(message);
     const request = this.#waiting.get(message.re);
     this.#waiting.delete(message.re);

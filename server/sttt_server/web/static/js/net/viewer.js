@@ -2,7 +2,7 @@
 
 import { deliver, gameById } from "../game/model.js";
 import { listen, onEnd, poll } from "../lifetime.js";
-import { learnNames, names } from "../names.js";
+import { names, refreshNames } from "../names.js";
 import { Connection } from "./connection.js";
 
 const RETRY_MS = 1000;
@@ -15,13 +15,9 @@ class Viewer extends EventTarget {
   limits = null;
   #connection = new Connection(this);
   #watchers = new Map();
-  #wanted = [];
 
   constructor() {
     super();
-    names.addEventListener("wanted", ({ detail: name }) => {
-      if (this.#wanted.push({ name }) === 1) setTimeout(() => this.#learn(this.#wanted.splice(0)));
-    });
     names.addEventListener("change", () => {
       for (const game of this.#watchers.keys()) game.update({});
     });
@@ -35,18 +31,8 @@ class Viewer extends EventTarget {
     return this.#connection.state === "lost";
   }
 
-  /** The reply, once its players' display names are known. It waits for a server that is away. */
+  /** The reply. It waits for a server that is away. */
   async ask(type, fields) {
-    const reply = await this.#ask(type, fields);
-    if (type.startsWith("get_")) await this.#learn(reply);
-    return reply;
-  }
-
-  #learn(message) {
-    return learnNames((type, fields) => this.#ask(type, fields), message);
-  }
-
-  async #ask(type, fields) {
     while (!this.open) {
       await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
     }
@@ -88,10 +74,17 @@ class Viewer extends EventTarget {
   }
 
   onMessage(message) {
+    if (message.type === "names_changed") return this.#catchUp();
     if (message.type !== "welcome") return deliver(message);
     this.limits = message.limits;
-    for (const game of this.#watchers.keys()) this.#subscribe(game);
+    this.#catchUp();
     this.dispatchEvent(new Event("change"));
+  }
+
+  // A game's state has its players' present handles, which a rename changes too.
+  #catchUp() {
+    for (const game of this.#watchers.keys()) this.#subscribe(game);
+    refreshNames((type, fields) => this.#connection.ask(type, fields)).catch(() => {});
   }
 
   onDown(refusal) {

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
-import { displayName, refreshName, isPlain, nameOf, names } from "../names.js";
+import { isHandle, labelOf, nameOf, names } from "../names.js";
 import { activity } from "../net/activity.js";
 import { forget, identities, identity, keptPlayers } from "../net/identity.js";
 import { seat } from "../net/seat.js";
@@ -32,15 +32,10 @@ export async function connectToPlay(fields) {
   if (fields.name === undefined) return seat.connect();
   const name = fields.name.trim();
   // The server would call the name taken, or give it out anew and so end its token.
-  const goesBy = (who) => [who.name, displayName(who.name)].map((text) => text?.toLowerCase());
+  const goesBy = (who) => [who.name, labelOf(who.name)].map((text) => text.toLowerCase());
   const known = keptPlayers().find((who) => goesBy(who).includes(name.toLowerCase()));
   if (known) return seat.connectAs(known);
-  if (isPlain(name) || !name) return seat.signIn({ name: name || null });
-  const [{ name: plain, display_name }] = (await viewer.ask("suggest_name", { display_name: name }))
-    .names;
-  await seat.signIn({ name: plain });
-  await seat.ask("set_display_name", { display_name });
-  refreshName(plain);
+  return seat.signIn(isHandle(name) ? { name } : { display_name: name || null });
 }
 
 /** Runs `action` under the person's name, asking for one first if need be. */

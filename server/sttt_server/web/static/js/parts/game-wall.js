@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 import { faceText, isUntimed } from "../format.js";
 import { positionAfter } from "../game/rules.js";
 import { every, listen, onEnd, oncePerFrame } from "../lifetime.js";
-import { bothNames } from "../names.js";
+import { nameOf } from "../names.js";
 import { viewer } from "../net/viewer.js";
 import { paths } from "../router.js";
 import { Board } from "./board.js";
@@ -59,7 +59,7 @@ function playerLine(game, side) {
   const score = { [side]: "1", draw: "½", void: "–" }[corrected ?? game.result] ?? "0";
   return [
     mark(side, side.toUpperCase()),
-    h("span.name", bothNames(game[side])),
+    h("span.name", nameOf(game[side])),
     game.result
       ? [corrected && h("small", "corrected"), h("b.tile-score", score)]
       : !isUntimed(game.clock) &&

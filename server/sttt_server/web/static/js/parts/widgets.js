@@ -1,14 +1,14 @@
 // Small pieces that many views share.
 
 import { h } from "../dom.js";
-import { bothNames } from "../names.js";
+import { nameOf } from "../names.js";
 import { paths } from "../router.js";
 import { icon } from "./icons.js";
 
 const TOAST_MS = 7000;
 
 export const playerLink = (name) =>
-  h("a.name", { href: paths.player(name), title: name }, bothNames(name));
+  h("a.name", { href: paths.player(name), title: nameOf(name) }, nameOf(name));
 
 export const empty = (...words) => h("p.empty", words);
 

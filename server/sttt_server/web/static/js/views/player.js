@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { RULES } from "../format.js";
-import { bothNames } from "../names.js";
+import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
 import { viewer } from "../net/viewer.js";
 import { GameHistory } from "../parts/game-history.js";
@@ -82,7 +82,7 @@ function introduce({ name, human, registered, online, expired }) {
     : [human ? "Person" : "Bot", !registered && "guest", online ? "online" : "offline"];
   return [
     h("span.avatar", icon(human || expired ? "person" : "bot")),
-    h("div.titles", h("h1", bothNames(name)), h("p", facts.filter(Boolean).join(" · "))),
+    h("div.titles", h("h1", nameOf(name)), h("p", facts.filter(Boolean).join(" · "))),
     online && name !== identity()?.name && button("Challenge", () => challenge(name), "primary"),
   ];
 }

@@ -5,7 +5,7 @@
 
 import { fill, h } from "../dom.js";
 import { groupBy } from "../lists.js";
-import { displayName, nameOf } from "../names.js";
+import { nameOf } from "../names.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import { viewer } from "../net/viewer.js";
 import { bracket } from "../parts/bracket.js";
@@ -144,7 +144,7 @@ function podium(info, standings) {
   const longest = Math.max(...winners.map(({ name }) => nameOf(name).length), 5 * winners.length);
   const winner = ({ name, group }) => [
     h("b.winner", nameOf(name)),
-    h("small", [group && `Group ${group}`, displayName(name) && name].filter(Boolean).join(" · ")),
+    h("small", group && `Group ${group}`),
   ];
   const runnerUp = ({ name, rank }) =>
     h("p", h("span.medal", { class: `place-${rank}` }, rank), " ", nameOf(name));
