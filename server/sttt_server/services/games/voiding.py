@@ -4,7 +4,7 @@ from sttt_protocol import ErrorCode, Outcome, Refusal
 from sttt_protocol import messages as m
 
 from ...store.base import Transaction
-from ..records import audit, games, players, ratings
+from ..records import audit, games, players, ratings, rerating
 from ..records.games import Game
 from ..routes import Caller, command
 from . import ending
@@ -37,6 +37,9 @@ def void_results(tx: Transaction, caller: Caller, request: m.VoidResults) -> m.R
         (reply.unrated if game.tournament else reply.games).append(str(game.id))
     if chosen:
         audit.record(tx, "void_results", subject, request.reason)
+    if any(game.rated for game in chosen):
+        rerating.begin(tx)
+    reply.more = reply.more or rerating.step(tx)
     return reply
 
 

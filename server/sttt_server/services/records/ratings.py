@@ -9,6 +9,8 @@ from ...domain.glicko import Glicko
 from ...store.base import Database, Row, Transaction
 from ...store.notices import GameInfo
 
+X_SCORE = {"x": 1.0, "o": 0.0, "draw": 0.5}
+
 
 def stored(db: Database, player: int, rules: str) -> Row | None:
     return db.row(
@@ -72,12 +74,12 @@ def _rounded(change: Row) -> RatingChange:
 
 def _seats(game: GameInfo, result: Result) -> list[tuple[int, int, float]]:
     """Each player, its opponent and its score."""
-    x_score = {"x": 1.0, "o": 0.0, "draw": 0.5}[result]
+    x_score = X_SCORE[result]
     return [(game.x_id, game.o_id, x_score), (game.o_id, game.x_id, 1 - x_score)]
 
 
 def take_back(tx: Transaction, game: GameInfo, result: Result, *, head_to_head: bool) -> None:
-    """Undoes `count_result`. Later games keep the changes that they made."""
+    """Undoes `count_result`, but for the ratings themselves: see `rerating`."""
     less = "wins = wins - ?, draws = draws - ?, losses = losses - ?"
     for player, rival, score in _seats(game, result):
         if head_to_head:
@@ -87,17 +89,10 @@ def take_back(tx: Transaction, game: GameInfo, result: Result, *, head_to_head: 
                 f"DELETE FROM rivalries WHERE {both} AND wins + draws + losses = 0", player, rival
             )
         own, key = "player = ? AND rules = ?", (player, game.rules)
-        for (gain,) in tx.execute(
-            "DELETE FROM rating_changes WHERE player = ? AND game = ? "
-            "RETURNING rating - old_rating",
-            *(player, game.id),
+        if tx.execute(
+            "DELETE FROM rating_changes WHERE player = ? AND game = ? RETURNING 1", player, game.id
         ):
-            latest = f"SELECT deviation FROM rating_changes WHERE {own} ORDER BY game DESC LIMIT 1"
-            tx.execute(
-                f"UPDATE ratings SET rating = rating - ?, {less}, "
-                f"deviation = coalesce(({latest}), deviation) WHERE {own}",
-                *(gain, *_tally(score), *key, *key),
-            )
+            tx.execute(f"UPDATE ratings SET {less} WHERE {own}", *_tally(score), *key)
             tx.execute(f"DELETE FROM ratings WHERE {own} AND wins + draws + losses = 0", *key)
 
 

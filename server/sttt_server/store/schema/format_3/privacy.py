@@ -1,6 +1,13 @@
-"""Format 3: who may see what."""
+"""Format 3: who may see what, erasing, and working ratings out again."""
 
 STATEMENTS: list[str] = [
     # The players who were erased. A backup that lacks one of these rows has yet to follow.
     "CREATE TABLE erasures (player BIGINT NOT NULL)",
+    # While ratings are being worked out again: the last game so far, and the ratings after it.
+    "CREATE TABLE rerating (ended_at BIGINT NOT NULL, game BIGINT NOT NULL)",
+    """CREATE TABLE rerated (
+        player BIGINT NOT NULL, rules TEXT NOT NULL, rating DOUBLE PRECISION NOT NULL,
+        deviation DOUBLE PRECISION NOT NULL, volatility DOUBLE PRECISION NOT NULL,
+        played_at BIGINT NOT NULL, PRIMARY KEY (player, rules)) {keyed}""",
+    "CREATE INDEX games_rated ON games (ended_at, id) WHERE rated = 1 AND result != 'void'",
 ]
