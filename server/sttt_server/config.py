@@ -63,5 +63,5 @@ def _as_typed(name: str, value: Any, option: click.Option, path: Path) -> str | 
     if any(isinstance(item, str) and not item.strip() for item in items):
         raise click.UsageError(f"{name} in {path} is empty: give it a value, or leave it out")
     if name in _PATHS:
-        return str(path.parent / Path(str(value)).expanduser())
+        return str(path.absolute().parent / Path(str(value)).expanduser())
     return [str(item) for item in items] if option.multiple else str(value)

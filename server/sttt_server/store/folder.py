@@ -9,18 +9,18 @@ import filelock
 
 from .base import StoreError
 
+TOKEN_FILES = ("admin.token", "house.token")
+
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, remedy: str = "stop it, or choose another --data") -> Iterator[None]:
     """The kernel lets go of the lock however the process ends."""
     lock = filelock.FileLock(folder / "server.lock", mode=0o600)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         held = lock.acquire(blocking=False)
     except filelock.Timeout:
-        raise StoreError(
-            f"another server is already using {folder}: stop it, or choose another --data"
-        ) from None
+        raise StoreError(f"another server is already using {folder}: {remedy}") from None
     except OSError as error:
         raise StoreError(f"cannot use {folder} for data: {error.strerror}") from None
     with held:

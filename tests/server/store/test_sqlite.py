@@ -51,7 +51,7 @@ DAMAGE = {
 def test_damage_is_named_at_the_start_and_left_alone(path, damage):
     DAMAGE[damage](path)
     before = {file: file.read_bytes() for file in path.parent.iterdir()}
-    with pytest.raises(StoreError, match=r"^.*sttt\.db is damaged \(.*copy a backup.*$"):
+    with pytest.raises(StoreError, match=r"^.*sttt\.db is damaged \(.*sttt restore.*$"):
         open_store(path.parent, None)
     assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
 

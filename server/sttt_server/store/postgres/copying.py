@@ -40,7 +40,7 @@ def _copy(source: sqlite3.Connection, link: PostgresLink) -> dict[str, int]:
         raise StoreError("nothing was copied: a server has used that database; give an empty one")
     tables = source.execute(
         "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' "
-        "AND name NOT IN ('journal', 'schema_version') ORDER BY rowid"
+        "AND name NOT IN ('journal', 'schema_version', 'token_files') ORDER BY rowid"
     ).fetchall()
     counts = {}
     for (table,) in tables:

@@ -16,17 +16,23 @@ SQLITE_MIGRATIONS: list[Migration] = [format_1.SQLITE, format_2.SQLITE, format_3
 POSTGRES_MIGRATIONS: list[Migration] = [format_1.POSTGRES, format_2.POSTGRES, format_3.POSTGRES]
 
 
-def migrate(
-    execute: Callable[[str], list[Row]], migrations: Sequence[Migration], words: Mapping[str, str]
-) -> None:
-    """Brings the schema up to date. The caller holds one exclusive transaction around this."""
-    execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)")
-    version = execute("SELECT coalesce(max(version), 0) FROM schema_version")[0][0]
+def stored_format(execute: Callable[[str], list[Row]], migrations: Sequence[Migration]) -> int:
+    """Refuses data that is too new for this program."""
+    version: int = execute("SELECT coalesce(max(version), 0) FROM schema_version")[0][0]
     if version > len(migrations):
         raise StoreError(
             f"the data is from a newer version of this program (format {version}; "
             f"this one reads up to {len(migrations)}). Upgrade the program"
         )
+    return version
+
+
+def migrate(
+    execute: Callable[[str], list[Row]], migrations: Sequence[Migration], words: Mapping[str, str]
+) -> None:
+    """Brings the schema up to date. The caller holds one exclusive transaction around this."""
+    execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)")
+    version = stored_format(execute, migrations)
     for number, statements in enumerate(migrations[version:], version + 1):
         for statement in statements:
             execute(statement.format(**words))

@@ -1,21 +1,22 @@
-"""The database's file: making, opening, checking and backing it up.
+"""The database's file: making, opening, checking, backing up and restoring it.
 
 A file gets its name only when it is whole. So an empty `sttt.db` is always damage, and is never
 taken for a new server's.
 """
 
 import os
+import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import structlog
 
-from ..base import StoreError, Unavailable
-from ..folder import make_private
-from ..schema import SQLITE_MIGRATIONS, migrate
+from ..base import Row, StoreError, Unavailable
+from ..folder import TOKEN_FILES, make_private, write_private
+from ..schema import SQLITE_MIGRATIONS, migrate, stored_format
 from .link import SqliteLink, damaged
 
 FILE_NAME = "sttt.db"
@@ -27,7 +28,7 @@ _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def explained(failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -36,19 +37,22 @@ def _explained(failure: str) -> Iterator[None]:
         raise StoreError(f"{failure}: {error}") from None
 
 
-def _with_logs(path: Path) -> list[Path]:
+def with_logs(path: Path) -> list[Path]:
     return [path.with_name(path.name + suffix) for suffix in ("", "-wal", "-shm")]
 
 
+def exists(path: Path) -> bool:
+    return any(file.exists() for file in with_logs(path))
+
+
 @contextmanager
-def _writing(path: Path) -> Iterator[SqliteLink]:
-    """A new private database, which takes the place of `path` if all goes well."""
+def replacing(path: Path) -> Iterator[Path]:
+    """A new private file, which takes the place of `path` if all goes well."""
     descriptor, name = tempfile.mkstemp(".partial", path.name + ".", path.parent)
     os.close(descriptor)
     partial = Path(name)
     try:
-        with closing(SqliteLink(partial)) as link:
-            yield link
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -60,19 +64,19 @@ def _migrate(link: SqliteLink) -> None:
     link.rows("COMMIT")
 
 
-def open_database(path: Path) -> SqliteLink:
+def open_database(path: Path, before_upgrade: Callable[[], object]) -> SqliteLink:
     """The writer's connection to a file that is sound at a quick look, and up to date."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise StoreError(
             f"this Python has SQLite {sqlite3.sqlite_version}, and the server needs "
             f"{'.'.join(map(str, OLDEST_SQLITE))} or later: use a newer Python, or --database"
         )
-    with _explained(f"cannot use {path}"):
-        if not any(file.exists() for file in _with_logs(path)):
+    with explained(f"cannot use {path}"):
+        if not exists(path):
             structlog.get_logger().info("new_database", path=str(path))
-            with _writing(path) as new:
+            with replacing(path) as partial, closing(SqliteLink(partial)) as new:
                 _migrate(new)
-        for file in _with_logs(path):
+        for file in with_logs(path):
             make_private(file)
         link = _open_existing(path)
         try:
@@ -81,6 +85,8 @@ def open_database(path: Path) -> SqliteLink:
             link.rows("PRAGMA journal_mode = WAL")
             # A checkpoint delays a commit or two. This keeps those under one in a hundred.
             link.rows("PRAGMA wal_autocheckpoint = 4000")
+            if stored_format(link.rows, SQLITE_MIGRATIONS) < len(SQLITE_MIGRATIONS):
+                before_upgrade()
             _migrate(link)
         except Exception:
             link.close()
@@ -119,30 +125,89 @@ def _expect_sound(link: SqliteLink, check: str, original: Path | None = None) ->
 
 def check(path: Path) -> None:
     """Reads every page, and compares every index with its table. A server may be running."""
-    if not any(file.exists() for file in _with_logs(path)):
+    if not exists(path):
         raise StoreError(f"there is no {path.name} in {path.parent}")
-    with _explained(f"cannot read {path}"), closing(_open_existing(path)) as link:
+    with explained(f"cannot read {path}"), closing(_open_existing(path)) as link:
         _look_over(link)
         _expect_sound(link, "integrity_check")
 
 
+def peek(path: Path, sql: str) -> list[Row]:
+    """No rows if the file is of a format that has no such table."""
+    with (
+        explained(f"cannot read {path}"),
+        closing(_open_existing(path)) as link,
+        suppress(sqlite3.OperationalError),
+    ):
+        return link.rows(sql)
+    return []
+
+
+def has_history(path: Path) -> bool:
+    """Whether anything would be lost with this database."""
+    accounts = "players WHERE registered = 1 AND name NOT LIKE 'house-%'"
+    sources = ("games", "tournaments", accounts)
+    return exists(path) and any(peek(path, f"SELECT 1 FROM {one} LIMIT 1") for one in sources)
+
+
 def back_up(path: Path, backup: Path, *, replace: bool) -> None:
     """An earlier backup is replaced only by one that is whole and sound."""
-    with _explained(f"cannot write the backup {backup}"):
+    with explained(f"cannot write the backup {backup}"):
         if backup.exists():
             if not _is_backup(backup) or backup.samefile(path):
                 raise StoreError(f"{backup} exists and is not a backup: choose another name")
             if not replace:
                 raise StoreError(f"{backup} exists: choose another name, or add --replace")
-        with closing(SqliteLink(path)) as source, _writing(backup) as copy:
-            source.connection.backup(copy.connection)
-            copy.rows("PRAGMA journal_mode = DELETE")  # so that it stays one file
-            _expect_sound(copy, "quick_check", path)
+        with replacing(backup) as partial:
+            with closing(_open_existing(path)) as source:
+                source.rows("VACUUM INTO ?", str(partial))  # it leaves out what was deleted
+            with closing(SqliteLink(partial)) as copy:
+                copy.rows("BEGIN")
+                copy.rows("CREATE TABLE IF NOT EXISTS token_files (name TEXT PRIMARY KEY, text)")
+                for file in (path.with_name(name) for name in TOKEN_FILES):
+                    if file.exists():
+                        text = file.read_text("utf-8")
+                        copy.rows("REPLACE INTO token_files VALUES (?, ?)", file.name, text)
+                copy.rows("COMMIT")
+                _expect_sound(copy, "quick_check", path)
+
+
+@contextmanager
+def restoring(backup: Path, path: Path) -> Iterator[SqliteLink]:
+    """A checked copy of a backup. If all goes well it takes the place of `path`, and its token
+    files that of the folder's."""
+    if not _is_backup(backup):
+        raise StoreError(f"{backup} is not a backup of a server, or it is damaged")
+    with replacing(path) as partial:
+        shutil.copyfile(backup, partial)
+        with closing(SqliteLink(partial)) as link:
+            try:
+                _expect_sound(link, "integrity_check")
+            except StoreError:
+                raise StoreError(f"{backup} is damaged: restore another backup") from None
+            stored_format(link.rows, SQLITE_MIGRATIONS)
+            yield link
+            if ("token_files",) in link.rows(_TABLES):  # release 2's backups have none
+                for name, text in link.rows("SELECT name, text FROM token_files"):
+                    if name in TOKEN_FILES:
+                        write_private(path.with_name(name), text)
+                link.rows("DROP TABLE token_files")
+        for log in with_logs(path)[1:]:
+            log.unlink(missing_ok=True)
+
+
+def skip_ids_of(other: Path, link: SqliteLink) -> None:
+    """So that an id never means one player or game in a backup, and another after a restore."""
+    with closing(SqliteLink(other)) as source:
+        for table, last in source.rows("SELECT name, seq FROM sqlite_sequence"):
+            link.rows("DELETE FROM sqlite_sequence WHERE name = ? AND seq < ?", table, last)
+            if not link.rows("SELECT 1 FROM sqlite_sequence WHERE name = ?", table):
+                link.rows("INSERT INTO sqlite_sequence VALUES (?, ?)", table, last)
 
 
 def _is_backup(path: Path) -> bool:
     """Not a database that a server has open, which has a log beside it."""
-    if not path.is_file() or _with_logs(path)[1].exists():
+    if not path.is_file() or with_logs(path)[1].exists():
         return False
     try:
         with closing(SqliteLink(path)) as link:

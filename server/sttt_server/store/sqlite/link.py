@@ -16,8 +16,8 @@ _PASSING_FAULTS = {
 
 def damaged(path: Path, how: object) -> StoreError:
     return StoreError(
-        f"{path} is damaged ({how}). Keep that folder as it is, copy a backup into a new one as "
-        f"{path.name}, and start the server there"
+        f"{path} is damaged ({how}). To go back to the last backup, run: "
+        f'sttt restore --data "{path.parent}"'
     )
 
 

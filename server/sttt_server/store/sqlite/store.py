@@ -14,8 +14,9 @@ from sttt_protocol.messages import Limits
 from .. import waits
 from ..base import Batch, Database, Log, Reader, Row, Store, StoreError, Transaction, Unavailable
 from . import files
+from .backups import Backups
 from .journal import Journal
-from .link import SqliteLink
+from .link import SqliteLink, damaged
 
 log = structlog.get_logger()
 
@@ -104,7 +105,10 @@ class SqliteStore(Store):
     ) -> None:
         self._path = folder / files.FILE_NAME
         self._clock, self._monotonic, self._jumps = clock, monotonic, waits.JumpDetector()
-        self.link = files.open_database(self._path)
+        self.backups = Backups(folder, clock)
+        if not files.exists(self._path) and self.backups.all():
+            raise damaged(self._path, "it is missing, and its backups are not")
+        self.link = files.open_database(self._path, lambda: self.backups.take("before-upgrade"))
         self._roll_back()
 
     def join(self) -> None:
