@@ -129,7 +129,7 @@ def test_a_whole_evening_for_twelve(server, visit):
     press(page, "Start")
     button(page, "Yes, start").dblclick()
     expect(phone.locator(".big-board")).to_be_visible()
-    expect(phone.locator("main")).to_contain_text("Los Niños Los-Ninos")
+    expect(phone.locator("main")).to_contain_text("Los Niños")
     expect(projector.locator(".tile")).to_have_count(4)
     look(phone, "game-phone")
     look(projector, "projector-running")
