@@ -20,6 +20,8 @@ _VERDICTS: tuple[tuple[float, Verdict], ...] = (
     (0.15, "mistake"),
     (0.08, "inaccuracy"),
 )
+_NEARLY_BEST = 0.04  # half of what an inaccuracy costs
+_TRUSTED_SHARE = 0.05  # of the best move's visits: the score of a move seen less is a guess
 _NEARLY_EVEN = 0.45
 _CLEARLY_BEHIND = 0.3
 _X_SCORES = {"x": 1.0, "draw": 0.5, "o": 0.0}
@@ -37,7 +39,8 @@ class View(NamedTuple):
 
 @dataclass(frozen=True)
 class MoveReview:
-    """`ply` counts this move. Each view is of the position after its move."""
+    """`ply` counts this move. Each view is of the position after its move. `also_good` are the
+    moves that were not played and are nearly as good as `best`."""
 
     ply: int
     side: Side
@@ -45,6 +48,7 @@ class MoveReview:
     view: View
     best: int
     best_view: View
+    also_good: tuple[int, ...] = ()
 
     @property
     def cost(self) -> float:
@@ -93,6 +97,7 @@ def as_message(game: str, reviews: Sequence[MoveReview]) -> Review:
             best_x_score=round(move.best_view.x_score, 3),
             best_proven=move.best_view.proven,
             verdict=move.verdict,
+            also_good=list(move.also_good) if move.verdict else [],
         )
         for move in reviews
     ]
@@ -114,10 +119,19 @@ def _review(
         best, best_view = move, view
         if others and _view(others[0], side).score(side) > view.score(side):
             best, best_view = others[0].move, _view(others[0], side)
-        reviews.append(MoveReview(ply + 1, side, move, view, best, best_view))
+        reviews.append(MoveReview(ply + 1, side, move, view, best, best_view, _nearly_best(others)))
         all_proven = bool(view.proven) and all(candidate.proof for candidate in others)
         view = _before(best_view, side, all_proven)
     return reviews[::-1]
+
+
+def _nearly_best(candidates: Sequence[Candidate]) -> tuple[int, ...]:
+    return tuple(
+        candidate.move
+        for candidate in candidates[1:]
+        if candidate.score >= candidates[0].score - _NEARLY_BEST
+        and (candidate.proof or candidate.visits >= _TRUSTED_SHARE * candidates[0].visits)
+    )
 
 
 def turning_point(reviews: Sequence[MoveReview]) -> MoveReview | None:

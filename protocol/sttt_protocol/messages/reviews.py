@@ -26,6 +26,7 @@ class ReviewedMove(Struct, kw_only=True, omit_defaults=True):
     best_x_score: float
     best_proven: Result | None = None
     verdict: Verdict | None = None
+    also_good: list[int] = []
 
 
 class Review(Event):

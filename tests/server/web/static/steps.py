@@ -37,6 +37,17 @@ def account(page):
     return page.locator(".account")
 
 
+def set_hidden(page, hidden):
+    """As when a phone is locked or unlocked. A headless tab is otherwise always in sight."""
+    page.evaluate(
+        """(value) => {
+          Object.defineProperty(document, "hidden", { value, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
 def account_of(server, name, **hello):
     player = Wire(server.port).hello(name, **hello)
     player.ask("register")

@@ -253,7 +253,7 @@ def test_release_1s_storage_opens_whole(server, visit):
     other = visit(server, beside=page)
     expect(other.locator("html")).to_have_attribute("data-theme", "dark")
     press(other, "Play a friend")
-    expect(other.get_by_label("30+0")).to_be_checked()
+    expect(other.get_by_label("30+0", exact=True)).to_be_checked()
     press(other, "Close", "ada")
     expect(other.get_by_label("Your token")).to_have_value(ada["token"])
     press(other, "Sign out", "Yes, sign out")

@@ -5,7 +5,18 @@ import re
 import pytest
 
 from sttt_protocol.rules import Position
-from tests.server.web.static.steps import HOUR, PLAYABLE, button, cell, expect, marks, press, status
+from tests.server.web.static.steps import (
+    HOUR,
+    PLAYABLE,
+    account_of,
+    button,
+    cell,
+    expect,
+    marks,
+    press,
+    sign_in,
+    status,
+)
 from tests.support.server import ServerProcess, wait_until
 from tests.support.wire import Wire, play, start_game
 
@@ -51,9 +62,9 @@ def test_a_hint_and_taking_a_move_back_with_no_clock(house, visit):
     expect(button(page, "Play a friend")).to_be_visible()
 
 
-def finished_game(server):
+def finished_game(server, names=("alpha", "beta")):
     """Both sides always play the first legal move, and so pass up many better ones."""
-    x, o = Wire(server.port).hello("alpha"), Wire(server.port).hello("beta")
+    x, o = (Wire(server.port).hello(name) for name in names)
     position, moves = Position(), []
     while not position.outcome:
         moves.append(position.legal[0])
@@ -61,7 +72,7 @@ def finished_game(server):
     game = start_game(x, o, clock=HOUR)
     play(x, o, game, moves)
     x.expect("game_over")
-    return x, game, moves
+    return o, game, moves
 
 
 def test_a_review_marks_a_mistake_and_it_can_be_tried_again(house, visit):
@@ -92,7 +103,59 @@ def test_a_review_marks_a_mistake_and_it_can_be_tried_again(house, visit):
     )
 
 
+def test_a_review_asks_for_the_readers_own_mistakes_first(house, visit):
+    pytest.importorskip("numba")
+    reader, game, moves = finished_game(house, ("cy", "dee"))
+    judged = wait_until(lambda: reader.ask("get_review", game=game).get("moves"), 180)
+    marked = [ply for ply, move in enumerate(judged) if move.get("verdict")]
+    own, others = ([ply for ply in marked if ply % 2 == side] for side in (1, 0))
+    page = visit(house, f"/game/{game}")
+    sign_in(page, reader.token)
+    press(page, "Review")
+    row = page.locator(".summary tr").nth(1)
+    expect(row).to_contain_text("You")
+    assert sum(map(int, row.locator("td").all_inner_texts())) == len(own)
+
+    press(page, "Learn from my mistakes")
+    comment, better = page.locator(".comment"), page.locator(".cell.better")
+    expect(comment).to_contain_text(re.compile(f"You played {own[0] + 1}\\..*Find a better move"))
+    expect(better).to_have_count(0)
+    page.locator(f'[data-move="{moves[own[0]]}"]').click()
+    expect(comment).to_contain_text("Try again")
+    expect(marks(page)).to_have_count(own[0])
+    page.locator(f'[data-move="{judged[own[0]]["best"]}"]').click()
+    expect(comment).to_contain_text("is the best move")
+    for ply in own[1:]:
+        press(page, "Next mistake", "Show me")
+        expect(better).to_have_attribute("data-move", str(judged[ply]["best"]))
+    press(page, "Next mistake")
+    expect(comment).to_contain_text(f"cy played {others[0] + 1}.")
+
+
+def test_any_position_of_a_finished_game_can_be_explored(server, visit):
+    page = visit(server, f"/game/{finished_game(server)[1]}")
+    press(page, "Start")
+    for name in ("e5", "d4", "b1"):
+        cell(page, name).click()
+    expect(status(page)).to_contain_text("Exploring e5 d4 b1")
+    page.keyboard.press("ArrowLeft")
+    expect(marks(page)).to_have_count(2)
+    press(page, "Back to the game")
+    cell(page, "a1").click()
+    expect(status(page)).to_contain_text("Looking back at 1. a1")
+
+
 def test_a_server_with_no_analyst_says_how_to_get_one(server, visit):
     page = visit(server, f"/game/{finished_game(server)[1]}")
     press(page, "Review")
     expect(page.locator(".review")).to_contain_text("--house")
+
+
+def test_a_game_with_no_clock_cannot_be_chosen_as_rated(house, visit):
+    page = visit(house)
+    sign_in(page, account_of(house, "eve", human=True).token)
+    press(page, "Play a bot")
+    page.get_by_label("Rated").check()
+    page.get_by_label("No clock").check()
+    expect(page.get_by_label("Casual")).to_be_checked()
+    expect(page.get_by_label("Rated")).to_be_disabled()

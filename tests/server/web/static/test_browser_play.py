@@ -27,7 +27,7 @@ def test_a_whole_game_by_clicks_against_a_house_bot(start_server, visit):
     page = visit(server)
     button(page, "Play a bot").click()
     page.get_by_label("Random").check()
-    page.get_by_label("30+0").check()
+    page.get_by_label("30+0", exact=True).check()
     button(page, "Start the game").click()
 
     chance = random.Random(1)
@@ -108,7 +108,7 @@ def test_friends_meet_by_link_and_one_plays_by_touch(server, visit):
     host = visit(server)
     button(host, "Play a friend").click()
     host.get_by_label("O, second").check()
-    host.get_by_label("30+0").check()
+    host.get_by_label("30+0", exact=True).check()
     button(host, "Make a link").click()
     link = host.get_by_label("The room's link").input_value()
     host.reload()

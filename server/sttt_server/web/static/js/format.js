@@ -17,12 +17,12 @@ export const REASONS = {
   aborted: "Aborted by a player",
   no_start: "A player never moved",
   host: "Stopped by the host",
-  server_error: "The server had a fault",
-  worker_lost: "Its worker was lost, so it is played again",
 };
 
-// Endings that the wire tells in other fields, or only of a tournament's games.
+// Endings that nobody would search their games for.
 const OTHER_REASONS = {
+  server_error: "The server had a fault",
+  worker_lost: "The machine that ran it failed, so it is played again",
   crash: "The loser's bot crashed",
   corrected: "Corrected by the host",
   taken_back: "A move was taken back",

@@ -1,11 +1,13 @@
 // Puts the page together.
 
+import { muteButton } from "./attention.js";
 import { h } from "./dom.js";
 import { gameById } from "./game/model.js";
 import { activity } from "./net/activity.js";
 import { identity } from "./net/identity.js";
 import { seat } from "./net/seat.js";
 import { accountButton } from "./parts/account.js";
+import { startAlerts } from "./parts/alerts.js";
 import { startBanners } from "./parts/banners.js";
 import { announce } from "./parts/news.js";
 import { ignoreDoubleClicks } from "./parts/widgets.js";
@@ -32,7 +34,7 @@ function consoleView(signal, ...place) {
   return frame;
 }
 
-document.getElementById("tools").append(accountButton(), themeButton());
+document.getElementById("tools").append(accountButton(), muteButton(), themeButton());
 
 router.addEventListener("change", () => {
   for (const link of document.querySelectorAll(".masthead nav a")) {
@@ -51,6 +53,7 @@ seat.addEventListener("started", ({ detail: game }) => {
 seat.addEventListener("news", ({ detail }) => announce(detail));
 
 ignoreDoubleClicks();
+startAlerts();
 startBanners(document.getElementById("banners"));
 startRouter([
   [/^\/$/, homeView],

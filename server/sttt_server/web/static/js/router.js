@@ -50,9 +50,17 @@ export function takeToken() {
   return token;
 }
 
-export function setTitle(title) {
-  document.title = title ? `${title} · Super Tic Tac Toe` : "Super Tic Tac Toe";
+const titles = { view: null, call: null };
+
+function showTitle(change) {
+  const { call, view } = Object.assign(titles, change);
+  document.title = [call ?? view, "Super Tic Tac Toe"].filter(Boolean).join(" · ");
 }
+
+export const setTitle = (view) => showTitle({ view });
+
+/** Words that take the place of the view's title, or null for none. */
+export const setCall = (call) => showTitle({ call });
 
 /** For a view that changes the frame around it: the styles look at `data-layout` on the body. */
 export function setLayout(name) {

@@ -10,7 +10,8 @@ import { OwnGame } from "./own-game.js";
 
 const THIS_PAGE = Math.random();
 
-/** Fires `change`; `started` with a new game; and `news` with a message worth telling. */
+/** Fires `change`; `started` with a new game; `message` with each message; and `news` with one
+ * that is worth telling. */
 class Seat extends EventTarget {
   challenges = new Map();
   /** The Refusal that ended the last connection. */
@@ -156,6 +157,7 @@ class Seat extends EventTarget {
     else if (message.type === "game_over") this.#endGame(message);
     else if (message.type.startsWith("tournament_")) this.#tell("news", message);
     else deliver(message);
+    this.#tell("message", message);
     this.#tell("change");
   }
 

@@ -5,11 +5,13 @@ import {
   BOARD_NAMES,
   COLUMNS,
   NINE,
+  boardOf,
   moveAt,
   moveText,
   positionAfter,
   rowAndColumn,
 } from "../game/rules.js";
+import { speak } from "../speech.js";
 import { Board } from "./board.js";
 import { mark } from "./icons.js";
 
@@ -43,7 +45,7 @@ export class BigBoard {
     this.#board.smalls.forEach((small) => small.setAttribute("role", "group"));
     this.#board.cells.forEach((cell, move) => {
       cell.dataset.move = move;
-      cell.onclick = () => this.#legal.includes(move) && onMove(move);
+      cell.onclick = () => (this.#legal.includes(move) ? onMove(move) : this.#refuse(move));
       cell.onpointerenter = (event) => event.pointerType === "mouse" && this.#preview(move);
       cell.onpointerleave = cell.onblur = () => this.#preview(null);
       cell.onfocus = () => {
@@ -54,8 +56,8 @@ export class BigBoard {
     });
   }
 
-  /** `playing` is for a player of a live game, and `myTurn` lets that player move. `better`
-   * is a cell to point out. */
+  /** `playing` is for a player of a live game, and `myTurn` lets the person move. `better` is a
+   * cell to point out. */
   show(moves, rules, { over, playing, myTurn, better }) {
     const position = positionAfter(moves, rules);
     const turnBegins = myTurn && !this.#legal.length;
@@ -72,8 +74,9 @@ export class BigBoard {
 
   /** Arrows, or a typed name such as e5, move the focus. Says whether the key was used. */
   press(key) {
-    if (!this.#playing) return false;
+    if (!this.#playing && !this.#legal.length) return false;
     if (key in ARROWS) {
+      if (!this.#playing) return false; // when exploring, the arrows step through the moves
       const inside = this.element.contains(document.activeElement);
       const [row, column] = rowAndColumn(this.#cursor);
       const [down, right] = inside ? ARROWS[key] : [0, 0];
@@ -86,6 +89,16 @@ export class BigBoard {
       return false;
     }
     return true;
+  }
+
+  #refuse(move) {
+    const { cells, boards, playable } = positionAfter(this.#moves, this.#rules);
+    let why = `Play in the ${BOARD_NAMES[playable[0]]} board`;
+    if (cells[move]) why = `${moveText(move)} is taken`;
+    else if (!playable.length) why = "The game is over";
+    else if (!this.#legal.length) why = "It is not your move";
+    else if (boards[boardOf(move)]) why = `The ${BOARD_NAMES[boardOf(move)]} board is closed`;
+    speak(`${why}.`);
   }
 
   #name({ cells, boards, playable, last }, over, better) {

@@ -50,14 +50,17 @@ function practice({ game, side, myTurn }) {
 
 function during({ game, side, drawOffer, claimInMs }) {
   const about = { game: game.id };
+  const mayClaim = claimInMs === 0 && !game.beginning;
+  const claim = mayClaim && button("Claim the win", request("claim", about), "primary");
   if (drawOffer === otherSide(side)) {
     return [
-      button("Accept the draw", request("offer_draw", about), "primary"),
+      claim,
+      button("Accept the draw", request("offer_draw", about), mayClaim ? "" : "primary"),
       button("Decline", request("decline_draw", about)),
     ];
   }
   if (game.beginning && !game.tournament) return button("Abort", request("abort", about));
-  if (claimInMs === 0) return button("Claim the win", request("claim", about), "primary");
+  if (mayClaim) return claim;
   return [
     drawOffer
       ? h("button", { disabled: true }, "Draw offered")

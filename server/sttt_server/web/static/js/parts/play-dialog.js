@@ -8,13 +8,12 @@ import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
 import { go } from "../router.js";
 import { thisBrowser } from "../storage.js";
-import { nameField, connectToPlay } from "./account.js";
+import { nameField, connectToPlay, withName } from "./account.js";
 import { clockFrom, roomLink } from "./room-link.js";
 import { empty, form, openDialog, sentence } from "./widgets.js";
 
-const CLOCKS = Object.fromEntries(
-  ["1+1", "3+2", "5+3", "10+5", "30+0"].map((text) => [text, text]),
-);
+export const USUAL_CLOCKS = ["1+1", "3+2", "5+3", "10+5", "30+0"];
+const CLOCKS = Object.fromEntries(USUAL_CLOCKS.map((text) => [text, text]));
 const HOUSE = ["random", "easy", "medium", "strong", "master"].map((level) => `house-${level}`);
 const CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
 
@@ -37,6 +36,7 @@ function setUp({ title, action, open = false, untimed = false, first, start }) {
   const saved =
     thisBrowser.get(memory) ?? (open ? {} : (thisBrowser.get("terms") ?? { clock: "5+3" }));
   const any = open ? { "": "Any" } : {};
+  const aboutRated = h("small.about-choice");
   const submit = async ({ name, ...fields }) => {
     thisBrowser.set(memory, fields);
     await connectToPlay({ name });
@@ -56,6 +56,7 @@ function setUp({ title, action, open = false, untimed = false, first, start }) {
     title,
     form(
       submit,
+      nameField(),
       first?.(saved),
       choice(
         "clock",
@@ -65,13 +66,31 @@ function setUp({ title, action, open = false, untimed = false, first, start }) {
       ),
       choice("rules", "Rules", { ...any, ...RULES }, saved.rules),
       choice("side", "Your side", { "": "Either", x: "X, first", o: "O, second" }, saved.side),
-      identity()?.registered &&
-        choice("rated", "Game", { "": "Casual", yes: "Rated" }, saved.rated),
-      nameField(),
-      h("button.primary.large", { autofocus: true }, action),
+      choice("rated", "Game", { "": "Casual", yes: "Rated" }, saved.rated),
+      aboutRated,
+      h("button.primary.large.pinned", { autofocus: true }, action),
     ),
   );
+  const offerRated = () => {
+    const { clock, rated } = dialog.querySelector("form").elements;
+    const obstacle = whyUnrated(clock.value);
+    if (obstacle) rated[0].checked = true;
+    rated[1].disabled = Boolean(obstacle);
+    aboutRated.textContent = obstacle ?? (rated.value ? "Anybody can watch a rated game." : "");
+  };
+  dialog.onchange = offerRated;
+  offerRated();
+  dialog.scrollTop = 0;
 }
+
+function whyUnrated(clock) {
+  if (!identity()?.registered) return "Rated games need an account: make one at the top right.";
+  return clock === "none" ? "A rated game needs a clock." : null;
+}
+
+/** One tap: a casual game on this clock, with anybody. */
+export const seekAtOnce = (clock) =>
+  withName(`Play ${clock}`, () => seat.seek({ clock: clockFrom(clock) }));
 
 /** It takes the place of an earlier challenge to that player, which could make a second game. */
 async function sendChallenge(terms, to) {

@@ -1,4 +1,5 @@
-// Stepping through a game: the list of moves, their times as bars, the slider and the keys.
+// Stepping through a game: the list of moves, their times as bars, the slider and the keys; and
+// trying other moves from any of its positions.
 
 import { fill, h, svg } from "../dom.js";
 import { spentText } from "../format.js";
@@ -7,6 +8,8 @@ import { icon } from "./icons.js";
 import { empty } from "./widgets.js";
 
 export class Replay {
+  /** The moves that the person has tried from the game's position at `ply`. */
+  variation = [];
   #game;
   #onSeek;
   #markAt;
@@ -43,16 +46,34 @@ export class Replay {
   }
 
   get following() {
-    return this.#pinned === null;
+    return this.#pinned === null && !this.variation.length;
+  }
+
+  /** The moves that lead to the position on show. */
+  get moves() {
+    return [...this.#game.moves.slice(0, this.ply), ...this.variation];
+  }
+
+  /** Makes a move on the position on show, in the game's line if that is how it went on. */
+  explore(move) {
+    if (!this.variation.length && this.#game.moves[this.ply] === move)
+      return this.seek(this.ply + 1);
+    this.variation.push(move);
+    this.#onSeek();
   }
 
   seek(ply) {
+    this.variation = [];
     this.#pinned = ply >= this.#game.moves.length ? null : Math.max(0, ply);
     this.#onSeek();
   }
 
   /** Says whether the key was used. */
   press(key) {
+    if (key === "ArrowLeft" && this.variation.pop() !== undefined) {
+      this.#onSeek();
+      return true;
+    }
     const target = { ArrowLeft: this.ply - 1, ArrowRight: this.ply + 1, Home: 0, End: Infinity }[
       key
     ];

@@ -1,37 +1,50 @@
-// A finished game as the server's analyst sees it: who stood better, and where it went wrong.
+// A finished game as the server's analyst sees it. It leads through the reader's own mistakes
+// first, and keeps each better move back until they have found it or given up.
 
-import { fill, h, svg } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { moveText, positionAfter, sideAt } from "../game/rules.js";
 import { nameOf } from "../names.js";
 import { viewer } from "../net/viewer.js";
 import { choose, chosen } from "../router.js";
 import { playFrom } from "./play-dialog.js";
+import { VERDICTS, scoreGraph, summary } from "./review-charts.js";
 import { attempt, button, sentence } from "./widgets.js";
 
-const ASK_AGAIN_MS = 1000;
-const VERDICTS = {
-  inaccuracy: { sign: "?!", words: "an inaccuracy" },
-  mistake: { sign: "?", words: "a mistake" },
-  blunder: { sign: "??", words: "a blunder" },
-};
+const ASK_AGAIN_MS = 700;
 
 export class Review {
   element = h("div.review");
   #signal;
   #game;
-  #seek;
+  #replay;
+  #request;
+  #tryFrom;
   #asking = false;
   /** The latest `review`, or the Refusal that came in its place. */
   #reply = null;
+  #reader = null;
+  /** The mistake that the review has led to last: `{ply, guess}`. */
+  #stop = null;
+  /** The plies of the reader's mistakes whose better move they know. */
+  #answered = new Set();
 
-  /** `seek(ply)` shows the position after so many moves. */
-  constructor(signal, game, seek) {
-    [this.#signal, this.#game, this.#seek] = [signal, game, seek];
+  /** `request()` gives a `review`, and `tryFrom({opening, rules, side})` starts a game. */
+  constructor(signal, game, replay, { request, tryFrom = playFrom } = {}) {
+    [this.#signal, this.#game, this.#replay, this.#tryFrom] = [signal, game, replay, tryFrom];
+    this.#request = request ?? (() => viewer.ask("get_review", { game: game.id }));
   }
 
   /** Whether the person has asked for it, and no refusal has come. */
   get open() {
     return Boolean(chosen("review"));
+  }
+
+  /** The cell to point out on the board, or null. */
+  get better() {
+    const { ply, variation } = this.#replay;
+    if (variation.length) return null;
+    const about = this.#atQuestion ? ply : ply - 1;
+    return this.#isKeptBack(about) ? null : this.markAt(about)?.best;
   }
 
   async start() {
@@ -45,105 +58,156 @@ export class Review {
     this.#asking = false;
   }
 
-  /** For the move made at `ply`: `{sign, verdict, best}` if it is marked. */
+  /** For the move made at `ply`: `{sign, words, verdict, best, also_good}` if it is marked. */
   markAt(ply) {
-    const { verdict, best } = this.#reply?.moves?.[ply] ?? {};
-    return VERDICTS[verdict] && { ...VERDICTS[verdict], verdict, best };
+    const move = this.#reply?.moves?.[ply];
+    return VERDICTS[move?.verdict] && { also_good: [], ...move, ...VERDICTS[move.verdict] };
   }
 
-  /** `ply` moves are on show, and `side` is the person's. */
-  draw(ply, side) {
+  /** A move on the board: an answer, if the reader is being asked for one, or else exploring. */
+  play(move) {
+    const ply = this.#replay.ply;
+    if (this.#atQuestion && this.#isKeptBack(ply) && !this.#replay.variation.length) {
+      const { best, also_good } = this.markAt(ply);
+      this.#stop.guess = move;
+      if (![best, ...also_good].includes(move)) return this.#game.update();
+      this.#answered.add(ply);
+    }
+    this.#replay.explore(move);
+  }
+
+  /** `reader` is the person's side, or null. */
+  draw(reader) {
+    this.#reader = reader;
     if (this.open && !this.#reply?.moves) this.start();
-    const { moves, ahead, code, message } = this.#reply ?? {};
+    const { moves, code, message } = this.#reply ?? {};
     this.element.classList.toggle("ready", Boolean(moves));
-    if (moves)
-      return fill(
-        this.element,
-        this.#graph(moves, ply),
-        this.#comment(moves, ply),
-        this.#buttons(moves, ply, side),
-      );
-    const queue = ahead ? `Waiting for the analyst, with ${ahead} ahead` : "The analyst is at work";
+    if (!moves) {
+      const problem = code && h("p.problem", sentence(message));
+      return fill(this.element, this.open ? this.#progress() : problem);
+    }
     fill(
       this.element,
-      this.open
-        ? h("p.waiting", h("span.spinner"), queue)
-        : code && h("p.problem", sentence(message)),
+      h("p.comment", { "aria-live": "polite" }, this.#comment()),
+      this.#buttons(),
+      scoreGraph(moves, this.#replay.ply, (ply) => this.#replay.seek(ply)),
+      summary(moves, this.#game, reader),
     );
   }
 
   async #ask() {
-    this.#reply = await viewer
-      .ask("get_review", { game: this.#game.id })
-      .catch((refusal) => refusal);
+    this.#reply = await this.#request().catch((refusal) => refusal);
     if (this.#signal.aborted) return;
     if (this.#reply.code && this.#reply.code !== "offline") choose({ review: null });
-    if (this.#reply.turning_point) this.#seek(this.#reply.turning_point);
     this.#game.update();
   }
 
-  /** X's share of the height is its expected score. */
-  #graph(moves, shown) {
-    const x = (ply) => `${(100 * ply) / moves.length}%`;
-    const heights = [0.5, ...moves.map(({ x_score }) => x_score)].map((score) => 100 - 100 * score);
-    const line = heights.map((height, ply) => `${ply},${height}`);
-    const seek = ({ clientX, currentTarget }) => {
-      const { left, width } = currentTarget.getBoundingClientRect();
-      this.#seek(Math.round(((clientX - left) / width) * moves.length));
+  #progress() {
+    const { ahead, analysed = 0 } = this.#reply ?? {};
+    if (ahead)
+      return h("p.waiting", h("span.spinner"), `Waiting for the analyst, with ${ahead} ahead`);
+    const max = this.#game.moves.length;
+    return h(
+      "p.waiting",
+      h("progress", { value: analysed, max, "aria-label": "Analysis" }),
+      analysed ? `Analysed ${analysed} of ${max} moves` : "The analyst is starting",
+    );
+  }
+
+  /** Whether the board stands just before the reader's mistake that the review has led to. */
+  get #atQuestion() {
+    const { ply } = this.#replay;
+    return this.#stop?.ply === ply && sideAt(ply) === this.#reader;
+  }
+
+  #isKeptBack(ply) {
+    return Boolean(this.markAt(ply)) && sideAt(ply) === this.#reader && !this.#answered.has(ply);
+  }
+
+  /** The plies of the marked moves, the reader's own first. */
+  get #mistakes() {
+    const marked = this.#reply.moves.flatMap(({ verdict }, ply) => (verdict ? ply : []));
+    const isOthers = (ply) => Number(sideAt(ply) !== this.#reader);
+    return marked.sort((a, b) => isOthers(a) - isOthers(b) || a - b);
+  }
+
+  #leadTo(ply) {
+    this.#stop = { ply, guess: null };
+    this.#replay.seek(sideAt(ply) === this.#reader ? ply : ply + 1);
+  }
+
+  #comment() {
+    const { ply, variation } = this.#replay;
+    if (this.#atQuestion) return this.#question(ply);
+    if (variation.length) return "The review is of the moves that were played.";
+    if (!ply) return "Step through the game, or try your own moves on the board.";
+    const mark = this.markAt(ply - 1);
+    return [
+      mark && this.#blame(ply - 1),
+      mark && !this.#isKeptBack(ply - 1) && ["Better was ", betterMove(mark.best), ". "],
+      this.#reply.turning_point === ply && "The game turned here. ",
+      standing(this.#game, this.#reply.moves[ply - 1]),
+    ];
+  }
+
+  #blame(ply) {
+    const side = sideAt(ply);
+    return [
+      `${side === this.#reader ? "You" : nameOf(this.#game[side])} played `,
+      h("b", `${ply + 1}. ${moveText(this.#game.moves[ply])}`),
+      `, ${this.markAt(ply).words}. `,
+    ];
+  }
+
+  #question(ply) {
+    const [{ best }, { guess }] = [this.markAt(ply), this.#stop];
+    if (this.#isKeptBack(ply)) {
+      const task = guess === null ? "Find a better move." : `Not ${moveText(guess)}. Try again.`;
+      return [this.#blame(ply), task];
+    }
+    if (guess === null) return [this.#blame(ply), "Better was ", betterMove(best), "."];
+    return guess === best
+      ? ["Yes, ", betterMove(best), " is the best move."]
+      : ["Yes, ", betterMove(guess), ` is good. The analyst would play ${moveText(best)}.`];
+  }
+
+  #buttons() {
+    const { ply, variation } = this.#replay;
+    const mistakes = this.#mistakes;
+    const next = mistakes[(mistakes.indexOf(this.#stop?.ply) + 1) % mistakes.length];
+    const reveal = () => {
+      this.#answered.add(ply);
+      this.#leadTo(ply);
     };
-    const dot = ({ verdict }, ply) =>
-      verdict &&
-      h("span.dot", { class: verdict, "--x": x(ply + 1), "--y": `${heights[ply + 1]}%` });
-    return h(
-      "div.graph",
-      { role: "img", "aria-label": "Who stood better after each move", onclick: seek },
-      svg(
-        "svg",
-        { viewBox: `0 0 ${moves.length} 100`, preserveAspectRatio: "none" },
-        svg("polygon", { points: ["0,100", ...line, `${moves.length},100`].join(" ") }),
-        svg("path", { d: `M0 50H${moves.length}M${shown} 0V100` }),
-      ),
-      moves.map(dot),
-    );
-  }
-
-  #comment(moves, shown) {
-    const [game, mark] = [this.#game, this.markAt(shown - 1)];
-    return h(
-      "p",
-      { "aria-live": "polite" },
-      mark && [
-        h("b", `${shown}. ${moveText(game.moves[shown - 1])}`),
-        ` is ${mark.words}. Better was `,
-        h("b.better", moveText(mark.best)),
-        ". ",
-      ],
-      shown > 0 ? standing(game, moves[shown - 1]) : "Step through the game, or click the graph.",
-    );
-  }
-
-  #buttons(moves, shown, side) {
-    const marked = moves.flatMap(({ verdict }, ply) => (verdict ? ply + 1 : []));
-    const next = marked.find((ply) => ply > shown) ?? marked[0];
-    // A marked move is the one to try again, and a finished position has no move to try.
-    const { moves: played, rules } = this.#game;
-    const again =
-      this.markAt(shown - 1) || !positionAfter(played.slice(0, shown), rules).legal.length;
-    const opening = played.slice(0, again ? shown - 1 : shown);
-    const tryIt = () =>
-      playFrom({ opening, rules, side: (!again && side) || sideAt(opening.length) });
+    let own = button("Try it from here", attempt(this.#tryIt.bind(this)));
+    if (this.#atQuestion && this.#isKeptBack(ply)) own = button("Show me", reveal);
+    else if (!variation.length && this.#isKeptBack(ply - 1))
+      own = button("Find a better move", () => this.#leadTo(ply - 1));
+    const begins = !this.#stop && sideAt(next) === this.#reader;
     return h(
       "div.actions",
-      next &&
+      mistakes.length > 0 &&
         h(
           "button.repeats",
-          { "data-key": "next", onclick: () => this.#seek(next) },
-          "Next mistake",
+          { class: begins && "primary", "data-key": "next", onclick: () => this.#leadTo(next) },
+          begins ? "Learn from my mistakes" : "Next mistake",
         ),
-      button("Try it from here", attempt(tryIt)),
+      own,
     );
   }
+
+  // A marked move is the one to try again, and a finished position has no move to try.
+  #tryIt() {
+    const [{ moves, variation }, { rules }] = [this.#replay, this.#game];
+    const marked = !variation.length && !this.#atQuestion && this.markAt(moves.length - 1);
+    const again = marked || !positionAfter(moves, rules).legal.length;
+    const opening = again ? moves.slice(0, -1) : moves;
+    const side = (!again && this.#reader) || sideAt(opening.length);
+    return this.#tryFrom({ opening, rules, side });
+  }
 }
+
+const betterMove = (move) => h("b.better", moveText(move));
 
 function standing(game, { x_score, proven }) {
   if (proven === "draw") return "With best play it is a draw.";

@@ -10,7 +10,7 @@ import { viewer } from "../net/viewer.js";
 import { BigBoard } from "../parts/big-board.js";
 import { gameActions } from "../parts/game-actions.js";
 import { gameFacts, incidentList } from "../parts/game-facts.js";
-import { gameStatus } from "../parts/game-status.js";
+import { GameStatus } from "../parts/game-status.js";
 import { mark } from "../parts/icons.js";
 import { Replay } from "../parts/replay.js";
 import { Review } from "../parts/review.js";
@@ -26,12 +26,14 @@ class GameView {
   #game;
   #replay;
   #review;
+  #status;
   #redraw;
   #position = null;
-  #board = new BigBoard((move) => this.#own?.myTurn && this.#own.play(move));
+  /** Whether the person has stepped through the game since it ended. */
+  #browsed = false;
+  #board = new BigBoard((move) => this.#play(move));
   #far = h("div.player.far");
   #near = h("div.player.near");
-  #status = h("div.status", { role: "status" });
   #actions = h("div.actions");
   #facts = h("div.facts");
 
@@ -40,11 +42,16 @@ class GameView {
     this.#game = viewer.watch(signal, id);
     viewer.followRecord(signal, this.#game);
     this.#redraw = oncePerFrame(signal, () => this.#draw());
-    this.#replay = new Replay(this.#game, this.#redraw, (ply) => this.#review.markAt(ply));
-    this.#review = new Review(signal, this.#game, (ply) => this.#replay.seek(ply));
+    const onSeek = () => {
+      this.#browsed = Boolean(this.#game.result);
+      this.#redraw();
+    };
+    this.#replay = new Replay(this.#game, onSeek, (ply) => this.#review.markAt(ply));
+    this.#review = new Review(signal, this.#game, this.#replay);
+    this.#status = new GameStatus(this.#game);
     const panel = h(
       "div.panel.card",
-      this.#status,
+      this.#status.element,
       this.#actions,
       this.#review.element,
       this.#replay.element,
@@ -73,6 +80,11 @@ class GameView {
     return seat.own(this.#game)?.side ?? sideOf(identity(), this.#game);
   }
 
+  #play(move) {
+    if (this.#game.result) this.#review.play(move);
+    else if (this.#own?.myTurn) this.#own.play(move);
+  }
+
   #press(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, dialog"))
       return;
@@ -89,22 +101,24 @@ class GameView {
       return this.element.replaceWith(missing("There is no such game on this server."));
     if (!game.loaded) return;
     this.element.classList.remove("loading");
-    const { following, ply } = this.#replay;
-    const moves = game.moves.slice(0, ply);
+    if (game.result) this.#review.draw(this.#side);
+    const { following, moves } = this.#replay;
     if (following && own && own.sentMove !== null) moves.push(own.sentMove);
+    // A tap that was meant for a game which has just ended must not seem to play on.
+    const exploring = Boolean(game.result) && (this.#browsed || this.#review.open);
     this.#position = this.#board.show(moves, game.rules, {
-      over: following && Boolean(game.result),
+      over: Boolean(game.result) && !exploring,
       playing: following && Boolean(own),
-      myTurn: following && Boolean(own?.myTurn),
-      better: own ? following && own.hint : this.#review.markAt(ply - 1)?.best,
+      myTurn: exploring || (following && Boolean(own?.myTurn)),
+      better: own ? following && own.hint : this.#review.better,
     });
     this.#drawPlayers();
-    this.#status.classList.toggle("yours", Boolean(own?.myTurn));
-    fill(this.#status, gameStatus(game, this.#side, ply));
+    this.#status.draw(this.#side, this.#replay);
+    const back = () => this.#replay.seek(own ? Infinity : this.#replay.ply);
     fill(
       this.#actions,
-      own && !following
-        ? button("Back to the game", () => this.#replay.seek(Infinity), "primary")
+      (own && !following) || this.#replay.variation.length
+        ? button("Back to the game", back, own ? "primary" : "")
         : gameActions(game, this.#side, this.#review),
     );
     const showIncidents = () => openDialog("Connections", incidentList(game));
@@ -115,7 +129,6 @@ class GameView {
         game.result &&
         button(`Connections (${game.incidents.length})`, showIncidents, "link"),
     );
-    if (game.result) this.#review.draw(ply, this.#side);
     this.#replay.draw();
   }
 

@@ -13,7 +13,14 @@ import { withName } from "../parts/account.js";
 import { Board } from "../parts/board.js";
 import { GameWall } from "../parts/game-wall.js";
 import { icon } from "../parts/icons.js";
-import { challenge, playAnyone, playBot, playFriend } from "../parts/play-dialog.js";
+import {
+  USUAL_CLOCKS,
+  challenge,
+  playAnyone,
+  playBot,
+  playFriend,
+  seekAtOnce,
+} from "../parts/play-dialog.js";
 import { ratingTable } from "../parts/ratings.js";
 import { tournamentList } from "../parts/tournament-facts.js";
 import { attempt, button, card, empty, playerLink } from "../parts/widgets.js";
@@ -88,10 +95,18 @@ function hero() {
         h("button.large", { onclick: playFriend }, icon("link"), "Play a friend"),
         h("button.large", { onclick: attempt(playBot) }, icon("bot"), "Play a bot"),
       ),
+      h(
+        "div.quick-clocks",
+        { role: "group", "aria-label": "Play anyone at once" },
+        USUAL_CLOCKS.map(quickClock),
+      ),
     ),
     picture,
   );
 }
+
+const quickClock = (clock) =>
+  h("button", { "aria-label": `Play ${clock}`, onclick: attempt(() => seekAtOnce(clock)) }, clock);
 
 const kindIcon = ({ human }) => (human ? icon("person", "Person") : icon("bot", "Bot"));
 const rowButton = (label, key, onclick) => h("button", { "data-key": key, onclick }, label);
