@@ -135,7 +135,7 @@ class BotProcess:
         """The end of what it has logged since the last call."""
         self._drain_now()
         output, self._output = self._output, b""
-        return output.decode(errors="replace").strip()
+        return output.decode(errors="replace").rstrip().lstrip("\r\n")
 
     def failure(
         self, problem: str, sent: str = "", kind: Callable[..., BotFailure] = BotFailure

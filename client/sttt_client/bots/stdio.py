@@ -104,7 +104,7 @@ class _StdioSeat(ProcessSeat):
 
     def take_output(self) -> str:
         remark, self._remark = self._remark, ""
-        return f"{super().take_output()}\n{remark}".strip()
+        return f"{super().take_output()}\n{remark}".strip("\n")
 
     async def game_over(self, end: GameEnd) -> None:
         if not (self._running and self._playing):

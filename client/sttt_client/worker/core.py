@@ -24,7 +24,7 @@ from ..text import note
 from .builds import Builder
 from .cache import BuildCache
 from .checking import build_and_check
-from .games import play
+from .games import play, play_test_game
 from .lease import CorePlan, Lease, Unable
 
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.05, 0.5
@@ -46,6 +46,11 @@ async def work(plan: CorePlan) -> None:
         worker=secrets.token_hex(16),
         name=f"{plan.machine}, core {plan.core}",
         languages=list(builder.tools),
+        sandbox=m.Sandbox(
+            limits=plan.settings.limits,
+            languages=list(builder.tools),
+            tools=[],
+        ),
     )
     with tempfile.TemporaryDirectory(prefix=folder_prefix(os.getpid())) as folder:
         async with open_link(plan.server) as link:
@@ -61,14 +66,14 @@ async def work(plan: CorePlan) -> None:
 
 
 async def _keep_working(link: Link, offer: m.Work, cache: BuildCache, asking: m.TakeWork) -> None:
-    """After a build, games come first for as long as it took: no team's hand-ins can halt them."""
+    """After a build or a test game, it asks for games first, for as long as that took."""
     pause, troubled_at, games_until = _FIRST_PAUSE_SECONDS, 0.0, 0.0
     while True:
         if offer.lease:
             pause, began = _FIRST_PAUSE_SECONDS, time.monotonic()
             if await _trouble_with(offer, Lease(link, offer.lease), cache, asking):
                 troubled_at = time.monotonic()
-            if offer.build:
+            if not offer.game:
                 games_until = 2 * time.monotonic() - began
         else:
             await trio.sleep(pause)
@@ -88,6 +93,8 @@ async def _trouble_with(offer: m.Work, lease: Lease, cache: BuildCache, asking: 
                 await build_and_check(lease, offer.build, cache)
             elif offer.game:
                 await play(lease, offer.game, cache)
+            elif offer.test_game:
+                await play_test_game(lease, offer.test_game, cache)
         return False
     except Refused as error:
         if error.fatal:

@@ -22,7 +22,7 @@ from ..local.game import LocalGame
 from ..tasks import background_tasks
 from .builds import BuildFailed, MissingTool
 from .cache import BuildCache
-from .lease import Lease, Unable, clip
+from .lease import Lease, Unable, clip, clip_all
 from .players import SandboxedPlayer
 from .sandbox.box import Box
 
@@ -31,18 +31,38 @@ _ENDED_FROM_OUTSIDE = (-signal.SIGKILL, -signal.SIGTERM)
 
 
 async def play(lease: Lease, order: m.GameOrder, cache: BuildCache) -> None:
-    bots = {"x": order.x, "o": order.o}
-    players = {side: await _player(lease, bots[side], cache) for side in SIDES}
     referee = Referee(order.rules, order.clock, opening=order.opening, lag_ms=order.lag_ms)
     moves = _Moves(lease, referee)
+    async with background_tasks() as tasks:
+        tasks.start_soon(moves.keep_reporting)
+        ending = await _build_and_play(lease, order, cache, referee)
+    await lease.end_with(moves.unreported(ending))
+
+
+async def play_test_game(lease: Lease, order: m.GameOrder, cache: BuildCache) -> None:
+    """Nobody watches it, so it is reported whole. Its bot is unchecked, and may not build."""
+    referee = Referee(order.rules, order.clock, opening=order.opening, lag_ms=order.lag_ms)
+    report = m.ReportTestGame(lease=lease.key)
+    try:
+        report.ending = await _build_and_play(lease, order, cache, referee)
+        report.moves, report.spent_ms = referee.moves[len(order.opening) :], referee.spent_ms
+    except Unable as error:
+        report.problem = clip(str(error.why))
+        report.lacks = error.why.language if isinstance(error.why, MissingTool) else None
+    await lease.end_with(report)
+
+
+async def _build_and_play(
+    lease: Lease, order: m.GameOrder, cache: BuildCache, referee: Referee
+) -> m.GameEnding:
+    bots = {"x": order.x, "o": order.o}
+    players = {side: await _player(lease, bots[side], cache) for side in SIDES}
+    output: dict[Side, list[str]] = {side: [] for side in SIDES}
     async with AsyncExitStack() as stack:
         seats: dict[Side, Seat] = {
             side: await stack.enter_async_context(players[side].seat()) for side in SIDES
         }
-        tasks = await stack.enter_async_context(background_tasks())
-        tasks.start_soon(moves.keep_reporting)
-        game = LocalGame("1", referee, seats)
-        loser, failure, waited_ms = await _play_out(game)
+        loser, failure, waited_ms = await _play_out(LocalGame("1", referee, seats), output)
     for player in players.values():
         if isinstance(player, SandboxedPlayer):
             player.runs.raise_if_broken_down()
@@ -53,8 +73,8 @@ async def play(lease: Lease, order: m.GameOrder, cache: BuildCache) -> None:
         forfeit = _forfeit(loser, box, failure, referee, waited_ms)
         if forfeit.fault == "crash" and box and box.returncode in _ENDED_FROM_OUTSIDE:
             await trio.sleep(1)  # whatever is killing the worker may have reached the bot first
-    ending = m.GameEnding(x=_usage(players["x"]), o=_usage(players["o"]), forfeit=forfeit)
-    await lease.end_with(moves.unreported(ending))
+    x, o = (_usage(players[side], output[side]) for side in SIDES)
+    return m.GameEnding(x=x, o=o, forfeit=forfeit)
 
 
 async def _player(lease: Lease, bot: m.Contestant, cache: BuildCache) -> Player:
@@ -70,7 +90,9 @@ async def _player(lease: Lease, bot: m.Contestant, cache: BuildCache) -> Player:
     return SandboxedPlayer(bot.name, built, lambda: built.room.core)
 
 
-async def _play_out(game: LocalGame) -> tuple[Side, BotFailure | None, int]:
+async def _play_out(
+    game: LocalGame, output: dict[Side, list[str]]
+) -> tuple[Side, BotFailure | None, int]:
     """Who failed, how, and after how long. No clock runs until both bots have started."""
     try:
         for side in SIDES:
@@ -78,7 +100,10 @@ async def _play_out(game: LocalGame) -> tuple[Side, BotFailure | None, int]:
             await game.start(side, "opponent")  # so that no bot can favour a friend by name
         while not game.position.outcome:
             side = game.position.side
-            await game.play_turn()
+            try:
+                await game.play_turn()
+            finally:
+                output[side].append(game.seats[side].take_output())
     except BotFailure as failure:
         return side, failure, game.waited_ms
     return side, None, 0
@@ -99,7 +124,7 @@ def _forfeit(
     elif isinstance(failure, Resigned):
         fault = "resign"
     sent = f"\nIt sent: {failure.sent}" if failure.sent and fault != "limit" else ""
-    words = f"At move {referee.position.ply + 1}, {problem}{sent}\n{referee.position}"
+    words = f"At move {referee.position.ply + 1}, {problem}{sent}"
     return m.Forfeit(side=side, fault=fault, words=clip(words), waited_ms=waited_ms)
 
 
@@ -107,11 +132,15 @@ def _box(player: Player) -> Box | None:
     return player.runs.last if isinstance(player, SandboxedPlayer) else None
 
 
-def _usage(player: Player) -> m.BotUsage:
-    if box := _box(player):
-        stderr = clip(box.last_output.decode(errors="replace"))
-        return m.BotUsage(cpu_ms=box.cpu_ms, memory_kb=box.memory_kb, stderr=stderr)
-    return m.BotUsage(cpu_ms=0, memory_kb=0, stderr="")
+def _usage(player: Player, output: list[str]) -> m.BotUsage:
+    if not (box := _box(player)):
+        return m.BotUsage(cpu_ms=0, memory_kb=0, stderr="")
+    return m.BotUsage(
+        cpu_ms=box.cpu_ms,
+        memory_kb=box.memory_kb,
+        stderr=clip(box.last_output.decode(errors="replace")),
+        output=clip_all(output) if any(output) else [],
+    )
 
 
 class _Moves:

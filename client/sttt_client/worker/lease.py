@@ -31,6 +31,7 @@ class Unable(ClientError):
     def __init__(self, bot: m.Contestant, why: object) -> None:
         super().__init__(f"cannot run {bot.name}: {why}")
         self.bot = bot
+        self.why = why
 
 
 @dataclass
@@ -65,5 +66,20 @@ class Lease:
 
 
 def clip(text: str) -> str:
-    """Short enough, in bytes, for three to fit in a frame."""
+    """Short enough, in bytes, for five to fit in a frame."""
     return text.encode(errors="replace")[:MOST_WORDS].decode(errors="ignore")
+
+
+def clip_all(texts: list[str]) -> list[str]:
+    """As `clip`, for all of them together. The longest lose their beginnings."""
+    encoded = [text.encode(errors="replace") for text in texts]
+    room = most = MOST_WORDS
+    for done, size in enumerate(sorted(map(len, encoded))):
+        most = room // (len(encoded) - done)
+        if size > most:
+            break
+        room -= size
+    return [
+        "..." * (len(data) > most) + data[max(0, len(data) - most) :].decode(errors="ignore")
+        for data in encoded
+    ]

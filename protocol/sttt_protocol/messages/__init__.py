@@ -22,6 +22,7 @@ from .submissions import *  # noqa: F403
 from .tournament_host import *  # noqa: F403
 from .tournaments import *  # noqa: F403
 from .workers import *  # noqa: F403
+from .workshop import *  # noqa: F403
 
 _Message = TypeVar("_Message", Request, Event)
 

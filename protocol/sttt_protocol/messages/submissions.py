@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from ..record import GameRecord
 from ..rules import Result, Side
 from .base import Event, GameId, HostRequest, Labelled, Name, Request, Serial, Token
 
@@ -30,11 +31,13 @@ class TeamRequest(Request, kw_only=True):
 
 
 class BeginUpload(TeamRequest):
-    """`file_name` is that of one source file, or of a zip. `speaks` is worked out if absent."""
+    """`file_name` is that of one source file, or of a zip. `speaks` is worked out if absent.
+    One that is only `to_try` in a test game may come after the deadline too."""
 
     file_name: FileName
     size: Annotated[int, Meta(ge=1, le=2**53)]
     speaks: Speaks | None = None
+    to_try: bool = False
 
 
 class UploadBegun(Event):
@@ -91,6 +94,8 @@ class Versions(Labelled):
     next: int | None = None  # it came too late to play here, and goes on to a stage or a replay
     closes_at: int | None = None  # the team's deadline
     extended: bool = False
+    status: str | None = None  # in the tournament, once it has entered
+    refusal: str | None = None  # why it cannot take part
     notice: str | None = None
 
     def players(self) -> Iterable[str | None]:
@@ -116,14 +121,18 @@ class FilePart(Event):
 
 
 class GetBotReports(TeamRequest):
-    """Pages of at most 200, newest first; or one game's, with its `stderr` and `forfeit`."""
+    """Pages of at most 200, newest first; or one game's, with its moves and all that it wrote."""
 
     game: GameId | None = None
     cursor: Serial | None = None
+    version: VersionNumber | None = None
+    opponent: Name | None = None
+    outcome: Literal["won", "drawn", "lost", "forfeited"] | None = None
 
 
 class BotReport(Struct, kw_only=True):
-    """`fault` is `timeout`, `illegal_move`, `crash` or `limit` if this bot forfeited."""
+    """`fault` is `timeout`, `illegal_move`, `crash` or `limit` if this bot forfeited. `output`
+    is what it wrote in each of its turns."""
 
     game: str
     version: int
@@ -139,6 +148,8 @@ class BotReport(Struct, kw_only=True):
     fault: str | None
     forfeit: str | None = None
     stderr: str | None = None
+    output: list[str] | None = None
+    record: GameRecord | None = None
 
 
 class BotReports(Labelled):

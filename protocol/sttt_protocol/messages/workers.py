@@ -40,10 +40,18 @@ class SandboxLimits(Struct, frozen=True, kw_only=True):
     build_disk_mb: Megabytes = 256
 
 
+class Sandbox(Struct, frozen=True, kw_only=True):
+    """`tools` has a line for each of `languages`, such as `gcc 12.2.0`."""
+
+    limits: SandboxLimits
+    languages: Annotated[list[LanguageName], Meta(max_length=128)]
+    tools: Annotated[list[Note], Meta(max_length=128)]
+
+
 class TakeWork(Request):
     """A worker holds one lease at a time, so this gives up any that `worker`, a random key, has.
     `unable` lists files that it cannot build, `unable_house` house bots that it cannot run, and
-    `problem` tells the host why."""
+    `problem` tells the host why. One that describes its `sandbox` is given test games too."""
 
     token: Token
     worker: WorkerKey
@@ -53,6 +61,7 @@ class TakeWork(Request):
     unable_house: Annotated[list[Note], Meta(max_length=64)] = []  # noqa: RUF012
     problem: Note | None = None
     games_first: bool = False
+    sandbox: Sandbox | None = None
 
 
 class StopWorking(Request):
@@ -93,11 +102,12 @@ class GameOrder(Struct, kw_only=True):
 
 
 class Work(Event):
-    """A lease with one `build` or one `game`; or nothing."""
+    """A lease with one `build`, one `game` or one `test_game`; or nothing."""
 
     lease: str | None = None
     build: BuildOrder | None = None
     game: GameOrder | None = None
+    test_game: GameOrder | None = None
 
 
 class RenewLease(Request):
@@ -125,9 +135,12 @@ class ReportBuild(Request):
 
 
 class BotUsage(Struct, kw_only=True):
+    """`output` is what it wrote in each of its turns."""
+
     cpu_ms: Annotated[int, Meta(ge=0, le=2**40)]
     memory_kb: Annotated[int, Meta(ge=0, le=2**40)]
     stderr: Words
+    output: Annotated[list[Words], Meta(max_length=41)] = []
 
 
 class Forfeit(Struct, kw_only=True):
@@ -156,6 +169,19 @@ class ReportMoves(Request):
     moves: Annotated[list[Cell], Meta(max_length=81)]
     spent_ms: Annotated[list[Spent], Meta(max_length=81)]
     ending: GameEnding | None = None
+
+
+class ReportTestGame(Request):
+    """Ends the lease with the moves after the opening and their `ending`, or else with the
+    `problem` that kept it from being played. `lacks` is a language that this worker has no tools
+    for."""
+
+    lease: Token
+    moves: Annotated[list[Cell], Meta(max_length=81)] = []  # noqa: RUF012
+    spent_ms: Annotated[list[Spent], Meta(max_length=81)] = []  # noqa: RUF012
+    ending: GameEnding | None = None
+    problem: Words = ""
+    lacks: LanguageName | None = None
 
 
 class GetWorkers(HostRequest):

@@ -9,7 +9,19 @@ from sttt_protocol.messages import Request
 from ..store.base import Database
 from . import qr_codes
 from .accounts import display_names, entering, helpers, login, moderation, profiles, renaming
-from .contest import hand_ins, leases, moves, queues, reports, term, workers
+from .contest import (
+    drafts,
+    hand_ins,
+    leases,
+    moves,
+    queues,
+    reports,
+    term,
+    test_games,
+    test_leases,
+    workers,
+    yardsticks,
+)
 from .games import absence, actions, history, practice, reviews, voiding
 from .lobby import challenges, overview, seeks
 from .records import labels
@@ -22,6 +34,7 @@ _MODULES = (
     *(absence, actions, history, practice, reviews, voiding),
     *(challenges, overview, seeks),
     *(entries, host, info, setup, views, entering),
+    *(drafts, test_games, test_leases, yardsticks),
     *(hand_ins, leases, moves, queues, reports, term, workers),
     *(display_names, helpers, importing, tables, qr_codes),
 )

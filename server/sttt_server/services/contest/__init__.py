@@ -32,5 +32,6 @@ def erase(tx: Transaction, player: int) -> None:
     files.delete(tx, files.where(tx, "player = ?", player))
     tx.execute("DELETE FROM versions WHERE player = ?", player)
     tx.execute("DELETE FROM extensions WHERE player = ?", player)
-    tx.execute("DELETE FROM bot_reports WHERE player = ?", player)
+    for table in "bot_reports", "drafts", "test_games", "test_turns":
+        tx.execute(f"DELETE FROM {table} WHERE player = ?", player)
     tx.execute("UPDATE entrants SET building = 0 WHERE player = ?", player)

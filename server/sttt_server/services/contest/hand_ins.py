@@ -3,10 +3,8 @@
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
-from ...store import locks
 from ...store.base import Database, Transaction
 from ..records import files
-from ..records.files import File
 from ..routes import Caller, command, query
 from ..tournaments import entries, rows
 from . import teams, term, versions, workers
@@ -20,22 +18,17 @@ MOST_SWITCHES = 1000  # each is a line in the record
 KEPT_FILES = 10  # room for so many of the largest size, and so for far more of a usual one
 
 
-def _locked(tx: Transaction, request: m.TeamRequest) -> Team:
-    """With the lock of its uploads. A stranger's request takes no lock at all."""
-    tx.lock_only()
-    team = teams.of(tx, request)
-    tx.lock(locks.Lock("uploads", team.player.id))
-    return team
-
-
 @command(m.BeginUpload)
 def begin_upload(tx: Transaction, caller: Caller, request: m.BeginUpload) -> m.UploadBegun:
-    team = _locked(tx, request)
-    teams.check_may_change(tx, team)
+    team = teams.locked(tx, request)
+    if request.to_try:
+        teams.check_takes_part(tx, team)
+    else:
+        teams.check_may_change(tx, team)
+        _next_number(tx, team)
     if request.size > (most := tx.limits.hand_in_bytes):
         problem = f"{request.file_name} is too large: the limit is {most / 2**20:.3g} MB"
         raise Refusal(ErrorCode.BAD_MESSAGE, problem)
-    _next_number(tx, team)
     own = "tournament = ? AND player = ? AND version IS NULL ORDER BY id DESC"
     older = files.where(tx, own, *team.key)[MOST_UPLOADS - 1 :]
     upload = files.create(tx, *team.key, request.file_name, request.speaks, request.size)
@@ -45,14 +38,8 @@ def begin_upload(tx: Transaction, caller: Caller, request: m.BeginUpload) -> m.U
 
 @command(m.UploadPart)
 def upload_part(tx: Transaction, caller: Caller, request: m.UploadPart) -> None:
-    file = _upload(tx, _locked(tx, request), request.upload)
+    file = teams.upload(tx, teams.locked(tx, request), request.upload)
     files.add_part(tx, file, request.start, request.data)
-
-
-def _upload(db: Database, team: Team, upload: int) -> File:
-    for file in files.where(db, "tournament = ? AND player = ? AND id = ?", *team.key, upload):
-        return file
-    raise Refusal(ErrorCode.NOT_FOUND, "that upload has lapsed, or newer ones replaced it")
 
 
 def _next_number(db: Database, team: Team) -> int:
@@ -65,14 +52,12 @@ def _next_number(db: Database, team: Team) -> int:
 
 @command(m.HandIn)
 def hand_in(tx: Transaction, caller: Caller, request: m.HandIn) -> m.Versions:
-    team = _locked(tx, request)
-    file = _upload(tx, team, request.upload)
+    team = teams.locked(tx, request)
+    file = teams.upload(tx, team, request.upload)
     if file.version:
         return _shown(tx, team, file.version)
     teams.check_may_change(tx, team)
-    if file.received < file.size:
-        problem = f"only {file.received} of its {file.size} bytes have come"
-        raise Refusal(ErrorCode.BAD_MESSAGE, problem)
+    files.check_whole(file)
     tx.lock_all()
     team = teams.of(tx, request)
     number, tournament = _next_number(tx, team), team.tournament
@@ -146,13 +131,23 @@ def _shown(db: Database, team: Team, number: int | None) -> m.Versions:
         next=late[0].number if late else None,
         closes_at=extension if extended else tournament.deadline_at,
         extended=extended,
+        status=entrant.status if entrant else None,
+        refusal=_refusal(db, team),
         notice=term.notice(db, tournament),
     )
 
 
+def _refusal(db: Database, team: Team) -> str | None:
+    try:
+        teams.check_takes_part(db, team)
+    except Refusal as refusal:
+        return refusal.message
+    return None
+
+
 @command(m.UseVersion)
 def use_version(tx: Transaction, caller: Caller, request: m.UseVersion) -> None:
-    team = _locked(tx, request)
+    team = teams.locked(tx, request)
     teams.check_may_change(tx, team)
     version = versions.numbered(tx, team, request.version)
     if version.state != "passed":

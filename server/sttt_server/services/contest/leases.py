@@ -1,6 +1,7 @@
-"""Giving out work: builds first, since a team is waiting for each, then the oldest games."""
+"""Giving out work: builds and test games first, since a team is waiting for each, then games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
@@ -11,11 +12,12 @@ from ..records import files, games
 from ..routes import Caller, command, query
 from ..tournaments import openings, rows
 from ..tournaments.rows import Entrant, Pairing, Tournament
-from . import teams, versions, workers
+from . import teams, test_leases, versions, workers
 from .versions import Version
 from .workers import Worker
 
 _QUEUE = locks.Lock("queue", 0)
+_Lease = Callable[[Transaction, Worker, m.TakeWork], m.Work | None]
 
 
 @command(m.TakeWork)
@@ -24,15 +26,27 @@ def take_work(tx: Transaction, caller: Caller, request: m.TakeWork) -> m.Work:
     worker = workers.arrive(tx, request)
     waits = (
         "SELECT 1 WHERE EXISTS (SELECT 1 FROM versions WHERE state = 'waiting') "
+        "OR EXISTS (SELECT 1 FROM test_games WHERE ended = 0) "
         "OR EXISTS (SELECT 1 FROM pairings WHERE state = 'queued')"
     )
     if tx.draining or not tx.row(waits):
         return m.Work()
     tx.lock(_QUEUE)
-    first, then = (
-        (_lease_game, _lease_build) if request.games_first else (_lease_build, _lease_game)
-    )
-    return first(tx, worker, request) or then(tx, worker, request) or m.Work()
+    for lease in _in_order(tx, request):
+        if work := lease(tx, worker, request):
+            return work
+    return m.Work()
+
+
+def _in_order(db: Database, request: m.TakeWork) -> list[_Lease]:
+    """A worker asks for `games_first` half of its time. Only a league gives that up to tests."""
+    for_teams: list[_Lease] = [_lease_build]
+    if test := test_leases.next_for(db, request):
+        older = versions.where(db, "state = 'waiting' AND made_at <= ? LIMIT 1", test.asked_at)
+        for_teams.insert(len(older), partial(test_leases.lease, game=test))
+    if request.games_first and (not test or test_leases.must_share(db)):
+        return [_lease_game, *for_teams]
+    return [*for_teams, _lease_game]
 
 
 def _among(column: str, values: Sequence[object]) -> str:
@@ -150,9 +164,9 @@ def get_leased_file(db: Database, request: m.GetLeasedFile) -> m.FilePart:
         tournament, _, (first, second) = pairing_of(db, worker)
         leased += _version(db, tournament.id, first, worker.first_version)
         leased += _version(db, tournament.id, second, worker.second_version)
-    for version in leased:
-        if version.file == request.file:
-            return files.read(db, request.file, version.size, request.start)
+    if request.file in [*(one.file for one in leased), *test_leases.leased_files(db, worker)]:
+        for file in files.where(db, "id = ?", request.file):
+            return files.read(db, file.id, file.size, request.start)
     raise Refusal(ErrorCode.NOT_FOUND, "that file is no part of this lease")
 
 

@@ -38,6 +38,8 @@ def _doing(db: Database, worker: Worker) -> str | None:
     if worker.pairing:
         tournament, _, (first, second) = leases.pairing_of(db, worker)
         return f"playing {first.name} - {second.name} in {tournament.name}"
+    if worker.test_game:
+        return "playing a test game"
     for team, number in db.rows(
         "SELECT name, number FROM versions JOIN players ON players.id = player "
         "WHERE versions.id = ?",

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
+from ...store import locks
 from ...store.base import Database, Transaction
-from ..records import players
+from ..records import files, players
 from ..records.players import Player
 from ..tournaments import entries, rows
 from ..tournaments.rows import Tournament
@@ -63,6 +64,25 @@ def of(db: Database, request: m.TeamRequest) -> Team:
     return named(db, tournament, request.team)._replace(by=by, staff=True)
 
 
+def locked(tx: Transaction, request: m.TeamRequest) -> Team:
+    """As a job's first step. A stranger's request takes no lock at all."""
+    tx.lock_only()
+    team = of(tx, request)
+    lock(tx, team.player.id)
+    return team
+
+
+def lock(tx: Transaction, player: int) -> None:
+    """A team's uploads, drafts and test games."""
+    tx.lock(locks.Lock("uploads", player))
+
+
+def upload(db: Database, team: Team, number: int) -> files.File:
+    for file in files.where(db, "tournament = ? AND player = ? AND id = ?", *team.key, number):
+        return file
+    raise Refusal(ErrorCode.NOT_FOUND, "that upload has lapsed, or newer ones replaced it")
+
+
 def _staff(db: Database, tournament: Tournament, request: m.TeamRequest) -> str:
     if is_admin_token(db, request.token):
         return "host"
@@ -114,12 +134,17 @@ def why_closed(db: Database, team: Team) -> str | None:
     return _why_frozen(team.tournament, db.now)
 
 
-def check_may_change(db: Database, team: Team) -> None:
-    """Refuses a new version, or a change of version."""
+def check_takes_part(db: Database, team: Team) -> None:
+    """Refuses an account that is not in the tournament, and may not enter it."""
     tournament, player = team.tournament, team.player
     entrant = rows.entrant(db, tournament, player.id)
     # A finished event still takes a late version, for a later stage or a replay.
     if not (tournament.status == "finished" and entrant and entrant.active):
         entries.check_may_join(tournament, player.name, True, entrant)
+
+
+def check_may_change(db: Database, team: Team) -> None:
+    """Refuses a new version, or a change of version."""
+    check_takes_part(db, team)
     if not team.staff and (why := why_closed(db, team)):
         raise Refusal(ErrorCode.FORBIDDEN, f"{why}, so its versions are frozen")

@@ -7,6 +7,8 @@ queue: a game that had begun is void. Silence during the server's own outage doe
 import secrets
 from typing import NamedTuple
 
+import msgspec
+
 from sttt_protocol import ErrorCode, Outcome, Refusal
 from sttt_protocol import messages as m
 from sttt_protocol.messages.workers import LEASE_MS
@@ -14,7 +16,7 @@ from sttt_protocol.messages.workers import LEASE_MS
 from ...store.base import Database, Transaction
 from ..games import ending
 from ..records import audit, games, players
-from ..routes import Caller, command
+from ..routes import Caller, command, query
 from . import teams, versions
 
 MOST_WORKERS = 1024
@@ -30,10 +32,12 @@ class Worker(NamedTuple):
     problem: str | None
     seen_at: int
     games: int
-    lease: str | None  # and what it is for: a `build`, or a `slot` of a `pairing`
+    sandbox: str | None  # a Sandbox, as JSON
+    lease: str | None  # and what it is for: a `build`, a `test_game`, or a `slot` of a `pairing`
     leased_at: int
     tournament: int | None
     build: int | None
+    test_game: int | None
     pairing: int | None
     slot: int | None
     first_version: int | None
@@ -59,6 +63,13 @@ def languages(db: Database) -> set[str]:
     return {language for (each,) in found for language in each.split()}
 
 
+@query(m.GetSandboxes)
+def get_sandboxes(db: Database, request: m.GetSandboxes) -> m.Sandboxes:
+    teams.check_takes_part(db, teams.of(db, request))
+    found = db.rows("SELECT DISTINCT sandbox FROM workers WHERE sandbox IS NOT NULL LIMIT 16")
+    return m.Sandboxes([msgspec.json.decode(text, type=m.Sandbox) for (text,) in found])
+
+
 def arrive(tx: Transaction, request: m.TakeWork) -> Worker:
     """The asker's row, which is made if it is new, and holds nothing."""
     hashed = players.hash_token(request.token)
@@ -76,10 +87,14 @@ def arrive(tx: Transaction, request: m.TakeWork) -> Worker:
     if count(tx) >= MOST_WORKERS:
         raise Refusal(ErrorCode.FORBIDDEN, f"a server takes {MOST_WORKERS} workers")
     number = tx.insert(
-        "INSERT INTO workers (secret, token, name, languages, problem, seen_at) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO workers (secret, token, name, languages, problem, seen_at, sandbox) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
         *(request.worker, token or "", request.name, " ".join(request.languages)),
-        *(request.problem, tx.now),
+        *(
+            request.problem,
+            tx.now,
+            request.sandbox and msgspec.json.encode(request.sandbox).decode(),
+        ),
     )
     return where(tx, "id = ?", number)[0]
 

@@ -17,7 +17,7 @@ SEARCH_DEPTH = 2000  # games looked through for one page, however few of them fi
 _BEYOND_ALL_GAMES = 2**62
 
 
-def _record(game: Game, log: bytes) -> GameRecord:
+def record_of(game: Game, log: bytes) -> GameRecord:
     entries = list(LOG_ENTRY.iter_unpack(log))
     return GameRecord(
         game=str(game.id),
@@ -51,7 +51,7 @@ def get_game(tx: Transaction, caller: Caller, request: m.GetGame) -> m.Game:
     game = games.find(tx, request.game)
     log = (game.log or b"") if game.result else tx.read_log(game.id).entries
     return m.Game(
-        record=_record(game, log),
+        record=record_of(game, log),
         x_id=game.x_id,
         o_id=game.o_id,
         incidents=absence.incidents(tx, game.id),
@@ -93,7 +93,7 @@ def get_games(db: Database, request: m.GetGames) -> m.Games:
         found += games.where(db, condition, *terms.values(), limit + 1)
     found.sort(key=lambda game: sign * game.id)
     last = found[limit - 1].id if len(found) > limit else end
-    records = [_record(game, game.log or b"") for game in found[:limit]]
+    records = [record_of(game, game.log or b"") for game in found[:limit]]
     return m.Games(games=records, next=str(last) if last else None)
 
 

@@ -5,6 +5,7 @@ extra, so that bot's presence tells every node whether anybody will do the work.
 """
 
 import msgspec
+from msgspec.structs import replace
 
 from sttt_protocol import ErrorCode, GameRecord, Refusal
 from sttt_protocol import messages as m
@@ -26,8 +27,16 @@ def get_review(tx: Transaction, caller: Caller, request: m.GetReview) -> m.Revie
     if not game.result or not game.log:
         why = "no move was made in it" if game.result else "it is still going on"
         raise Refusal(ErrorCode.CONFLICT, f"the game cannot be reviewed: {why}", game=request.game)
-    if body := tx.value("SELECT body FROM reviews WHERE game = ?", game.id):
-        return msgspec.msgpack.decode(body, type=m.Review)
+    moves = [*games.moves_in(game.log)]
+    record = GameRecord(game=request.game, rules=game.rules, moves=moves)
+    return ask(tx, game.id, record, caller.player)
+
+
+def ask(tx: Transaction, key: int, record: GameRecord, player: int) -> m.Review:
+    """The review, or its place in the queue. `key` is a game's id, negated for a test game."""
+    tx.lock(_QUEUE)
+    if body := tx.value("SELECT body FROM reviews WHERE game = ?", key):
+        return replace(msgspec.msgpack.decode(body, type=m.Review), game=record.game)
     if not players.house_bot_online(tx, HOUSE_MASTER):
         raise Refusal(
             ErrorCode.NOT_FOUND,
@@ -35,34 +44,37 @@ def get_review(tx: Transaction, caller: Caller, request: m.GetReview) -> m.Revie
         )
     queue = tx.rows("SELECT game, asker FROM reviews WHERE body IS NULL ORDER BY id")
     queued = [number for number, _ in queue]
-    if game.id in queued:
-        return m.Review(game=request.game, ahead=queued.index(game.id))
-    if sum(asker == caller.player for _, asker in queue) >= MOST_FOR_A_PLAYER:
+    if key in queued:
+        return m.Review(game=record.game, ahead=queued.index(key))
+    if sum(asker == player for _, asker in queue) >= MOST_FOR_A_PLAYER:
         message = f"you are waiting for {MOST_FOR_A_PLAYER} reviews already: try again shortly"
         raise Refusal(ErrorCode.LIMIT_EXCEEDED, message)
     if len(queue) >= MOST_QUEUED:
         raise Refusal(ErrorCode.LIMIT_EXCEEDED, "the analyst's queue is full: try again shortly")
-    tx.execute("INSERT INTO reviews (game, asker) VALUES (?, ?)", game.id, caller.player)
-    return m.Review(game=request.game, ahead=len(queue))
+    wanted = GameRecord(game=str(key), rules=record.rules, moves=record.moves)
+    sql = "INSERT INTO reviews (game, asker, record) VALUES (?, ?, ?)"
+    tx.execute(sql, key, player, msgspec.msgpack.encode(wanted))
+    return m.Review(game=record.game, ahead=len(queue))
 
 
 def next_in_queue(tx: Transaction) -> GameRecord | None:
     """Only its id, rules and moves."""
     tx.lock_only()
-    number = tx.value("SELECT game FROM reviews WHERE body IS NULL ORDER BY id LIMIT 1")
-    if number is None:
-        return None
-    game = games.by_id(tx, number)
-    return GameRecord(game=str(number), rules=game.rules, moves=[*games.moves_in(game.log or b"")])
+    record = tx.value("SELECT record FROM reviews WHERE body IS NULL ORDER BY id LIMIT 1")
+    return msgspec.msgpack.decode(record, type=GameRecord) if record else None
 
 
 def store(tx: Transaction, review: m.Review) -> None:
     tx.lock_only(_QUEUE)
     body = msgspec.msgpack.encode(review)
-    tx.execute("UPDATE reviews SET body = ? WHERE game = ?", body, int(review.game))
+    tx.execute("UPDATE reviews SET body = ?, record = NULL WHERE game = ?", body, int(review.game))
 
 
 def give_up(tx: Transaction, game: int) -> None:
     """So that a game which the analyst cannot finish does not block those behind it."""
     tx.lock_only(_QUEUE)
     tx.execute("DELETE FROM reviews WHERE game = ? AND body IS NULL", game)
+
+
+def forget(tx: Transaction, key: int) -> None:
+    tx.execute("DELETE FROM reviews WHERE game = ?", key)

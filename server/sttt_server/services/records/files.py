@@ -56,6 +56,12 @@ def add_part(tx: Transaction, file: File, start: int, data: bytes) -> None:
     )
 
 
+def check_whole(file: File) -> None:
+    if file.received < file.size:
+        problem = f"only {file.received} of its {file.size} bytes have come"
+        raise Refusal(ErrorCode.BAD_MESSAGE, problem)
+
+
 def sha256(db: Database, file: int) -> str:
     digest = hashlib.sha256()
     for (data,) in db.rows("SELECT data FROM file_parts WHERE file = ? ORDER BY start", file):

@@ -88,6 +88,7 @@ class Worker:
     def __init__(self, contest, token=ADMIN_TOKEN, languages=("python",)):
         self.contest, self.key = contest, secrets.token_hex(16)
         self.asking = {"token": token, "name": "lab", "languages": list(languages)}
+        self.asking["sandbox"] = {"limits": {}, "languages": list(languages), "tools": []}
 
     def ask(self, type, **fields):
         return self.contest.nameless.ask(type, **fields)
@@ -95,7 +96,8 @@ class Worker:
     def take(self, **fields):
         work = done(self.ask("take_work", worker=self.key, **self.asking, **fields))
         self.lease = work.get("lease")
-        self.order = work.get("build") or work.get("game")
+        self.order = work.get("build") or work.get("game") or work.get("test_game")
+        self.is_test = "test_game" in work
         return self.order
 
     def build(self, outcome="passed", language="python", speaks="python", words=""):
@@ -109,10 +111,13 @@ class Worker:
             "report_moves", lease=self.lease, ply=ply, moves=moves, spent_ms=times, **fields
         )
 
-    def finish(self):
+    def finish(self, **usage):
         opening = self.order["opening"]
-        ending = {"x": USAGE, "o": USAGE}
-        return self.report(whole_game(opening), len(opening), ending=ending)
+        moves, ending = whole_game(opening), {"x": USAGE, "o": USAGE} | usage
+        if self.is_test:
+            played = {"moves": moves, "spent_ms": [5] * len(moves), "ending": ending}
+            return self.ask("report_test_game", lease=self.lease, **played)
+        return self.report(moves, len(opening), ending=ending)
 
     def play_all(self):
         count = 0

@@ -187,7 +187,7 @@ def test_a_yardstick_and_openings_reach_the_worker(core):
 
 
 def test_a_forfeit_is_reported_to_its_team_alone(cup, monkeypatch):
-    monkeypatch.setattr(reports, "KEPT_TEXTS", 1)
+    monkeypatch.setattr(reports, "KEPT_LOSSES", 1)
     worker = Worker(cup)
     for _ in range(2):
         order = worker.take()
