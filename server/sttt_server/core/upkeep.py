@@ -13,7 +13,7 @@ from ..services import contest, tournaments, upkeep
 from ..services.accounts import login
 from ..services.games import absence
 from ..services.lobby import challenges, seeks
-from ..services.records import labels
+from ..services.records import labels, rerating
 from .state import State
 
 UPKEEP_MS = 250
@@ -41,6 +41,7 @@ class Upkeep:
         self._ticket = submit(upkeep.adopt_orphans, self._adopt)
         submit(challenges.expire)
         submit(absence.end_abandoned)
+        submit(rerating.keep_up)
         state.games.tidy()
         if self._commits.draining:
             self._dismiss_idle()

@@ -39,7 +39,7 @@ def test_a_cheats_victims_get_their_points_back(core, monkeypatch):
     assert host.ask("get_audit")["entries"][0]["note"] == "engine"
 
 
-@pytest.mark.parametrize("host_waits", [True])
+@pytest.mark.parametrize("host_waits", [True, False])
 def test_later_ratings_are_as_if_the_cheat_had_never_played(core, monkeypatch, host_waits):
     monkeypatch.setattr(rerating, "GAMES_PER_STEP", 2)
     cheat, *accounts = (core.account(name) for name in ("cheat", *"abcdef"))
