@@ -3,55 +3,85 @@
 import html
 import ipaddress
 import socket
+from contextlib import suppress
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from sttt_protocol.messages import Address
 
-from .settings import Settings
+from .settings import Settings, is_loopback
 from .store.folder import write_private
 
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "bridge", "wg")
+# By how their names begin. A tunnel may hold the default route, but leads to nobody in the room.
+_TUNNELS = ("tun", "utun", "wg", "tailscale", "zt")
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "bridge")
 
 
-def page_url(settings: Settings, host: str) -> str:
-    scheme = "https" if settings.tls_cert else "http"
-    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{settings.web_port}"
+def with_port(host: str, port: int | None) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _page_url(settings: Settings, host: str) -> str:
+    return f"{'https' if settings.tls_cert else 'http'}://{with_port(host, settings.web_port)}"
 
 
 def of_the_page(settings: Settings) -> Address:
     """It is worked out each time, since a laptop changes networks."""
     bound = ipaddress.ip_address(settings.host)
     host = _own_address() if bound.is_unspecified else None if bound.is_loopback else settings.host
-    return Address(settings.public_url, host and page_url(settings, host))
+    return Address(settings.public_url, host and _page_url(settings, host))
 
 
 def _own_address() -> str | None:
-    """A real adapter's before a container's or a tunnel's."""
+    """That of the default route. An offline network may have none: then a real adapter's."""
     import psutil
 
-    states = psutil.net_if_stats()
-    found = [
-        (name.lower().startswith(_VIRTUAL), ip.is_link_local, str(ip))
+    states, routed = psutil.net_if_stats(), _default_route_address()
+
+    def unlikeliness(adapter: tuple[str, str]) -> tuple[bool, ...]:
+        name, ip = adapter
+        link_local = ipaddress.ip_address(ip).is_link_local
+        return name.startswith(_TUNNELS), ip != routed, name.startswith(_VIRTUAL), link_local
+
+    adapters = [
+        (name.lower(), one.address)
         for name, addresses in psutil.net_if_addrs().items()
         if name in states and states[name].isup
         for one in addresses
-        if one.family == socket.AF_INET
-        and not (ip := ipaddress.ip_address(one.address)).is_loopback
+        if one.family == socket.AF_INET and not is_loopback(one.address)
     ]
-    return min(found, key=lambda each: each[:2])[2] if found else None
+    return min(adapters, key=unlikeliness)[1] if adapters else None
 
 
-def write_console_file(path: Path, settings: Settings, token: str) -> str:
-    """A page that leads to the console, signed in. Gives the console's address, without the token.
+def _default_route_address() -> str | None:
+    """Connecting a UDP socket sends nothing: the system only looks the route up."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as lookup:
+        lookup.connect(("203.0.113.1", 9))  # reserved for documentation, so it is no machine's
+        return str(lookup.getsockname()[0])
+    return None
+
+
+def of_the_console(settings: Settings, host: str, port: int) -> str:
+    """An address to which the admin token may go. `host` and `port` are bound on this machine."""
+    if (settings.public_url or "").lower().startswith("https:"):
+        return f"{settings.public_url}/host"
+    return f"{on_this_machine(replace(settings, host=host, web_port=port))}/host"
+
+
+def on_this_machine(settings: Settings) -> str:
+    bound = settings.host
+    return _page_url(settings, "127.0.0.1" if ipaddress.ip_address(bound).is_unspecified else bound)
+
+
+def write_console_file(path: Path, url: str, token: str) -> None:
+    """A page that leads to the console, signed in.
 
     What a server prints often ends up in a log, so the token goes in this file instead.
     """
-    local = "127.0.0.1" if ipaddress.ip_address(settings.host).is_unspecified else settings.host
-    url = f"{settings.public_url or page_url(settings, local)}/host"
     link = html.escape(f"{url}#token={token}")
     write_private(
         path,
         '<!doctype html><meta charset="utf-8"><title>Console</title>'
         f'<meta http-equiv="refresh" content="0; url={link}"><a href="{link}">The console</a>\n',
     )
-    return url

@@ -5,7 +5,9 @@ The analyst is a process that reads a game as a line of JSON, and answers with i
 
 import subprocess
 import sys
+import tempfile
 from functools import partial
+from typing import BinaryIO
 
 import msgspec
 import structlog
@@ -20,33 +22,36 @@ from .services.games import reviews
 LOOK_SECONDS = 0.5
 LONGEST_REVIEW_SECONDS = 600  # it has a few seconds' work, but gets only the time that is spare
 RETRY_SECONDS = 5
+LAST_WORDS_BYTES = 2000
 log = structlog.get_logger()
 
 
 async def run_analyst(node: Node) -> None:
     while True:
         try:
-            await _work(node)
+            # A pipe would fill and stall it. In the log, it would complain if it outlived us.
+            with tempfile.TemporaryFile() as errors:
+                await _work(node, errors)
         except Exception as error:  # whatever befalls the analyst, the server goes on
             log.warning("analyst_down", reason=repr(error), retry_seconds=RETRY_SECONDS)
         await trio.sleep(RETRY_SECONDS)
 
 
-async def _work(node: Node) -> None:
+async def _work(node: Node, errors: BinaryIO) -> None:
     """The process starts with the first request, and ends when its stdin closes."""
     game = await _next_game(node)
     process = await trio.lowlevel.open_process(
         [sys.executable, "-P", "-m", "sttt_client.engine.analyst"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,  # not the log, where it would complain if it outlived the server
+        stderr=errors,
     )
-    assert process.stdio and process.stderr
+    assert process.stdio
     try:
         log.info("analyst_started", pid=process.pid)
         while True:
             with trio.fail_after(LONGEST_REVIEW_SECONDS):
-                review = await _ask(process.stdio, process.stderr, game)
+                review = await _ask(process.stdio, errors, game)
             await node.run_job(partial(reviews.store, review=review))
             game = await _next_game(node)
     except Exception:
@@ -57,7 +62,6 @@ async def _work(node: Node) -> None:
         with trio.CancelScope(shield=True):
             await process.wait()
             await process.stdio.aclose()
-            await process.stderr.aclose()
 
 
 async def _next_game(node: Node) -> GameRecord:
@@ -66,12 +70,11 @@ async def _next_game(node: Node) -> GameRecord:
     return game
 
 
-async def _ask(
-    analyst: trio.abc.Stream, errors: trio.abc.ReceiveStream, game: GameRecord
-) -> Review:
+async def _ask(analyst: trio.abc.Stream, errors: BinaryIO, game: GameRecord) -> Review:
     await analyst.send_all(msgspec.json.encode(game) + b"\n")
     line = b""
     async for part in analyst:
         if (line := line + part).endswith(b"\n"):
             return msgspec.json.decode(line, type=Review)
-    raise EOFError("the analyst has ended", await errors.receive_some())
+    errors.seek(0)
+    raise EOFError("the analyst has ended", errors.read()[-LAST_WORDS_BYTES:])

@@ -110,7 +110,11 @@ class _Serve(click.Command):
     callback=_read_config,
     help="A TOML file of these settings.",
 )
-@click.option("--tls-cert", metavar="FILE", help="A PEM certificate chain: both ports need TLS.")
+@click.option(
+    "--tls-cert",
+    metavar="FILE",
+    help="Your own PEM certificate chain. Both ports then refuse plain text.",
+)
 @click.option("--tls-key", metavar="FILE", help="Its private key.")
 @click.option(
     "--trusted-proxy",
@@ -141,6 +145,7 @@ class _Serve(click.Command):
 )
 @click.option("--limit-loopback", is_flag=True, help="Limit clients on this machine too.")
 @click.option("--check", is_flag=True, help="Only check the whole SQLite database for damage.")
+@click.option("--json", is_flag=True, help="Once it listens, print where as one line of JSON.")
 @_limit_options
 @click.option("--exit-with-stdin", is_flag=True, hidden=True)
 @click.option("--single-user", is_flag=True, hidden=True)
@@ -158,6 +163,7 @@ def serve(
       sttt serve --host 0.0.0.0 --data ./club --house
     """
     from . import app, logs, system
+    from .listeners import CannotStart
     from .store.base import StoreError
     from .store.opening import check_store
 
@@ -180,7 +186,7 @@ def serve(
             click.echo(f"{checked} is sound.")
         else:
             app.run(settings)
-    except (app.CannotStart, StoreError) as error:
+    except (CannotStart, StoreError) as error:
         raise click.ClickException(str(error)) from None
 
 

@@ -13,6 +13,7 @@ DEFAULT_PORT = 3381
 
 class Settings(Struct, kw_only=True, frozen=True):
     host: str = "127.0.0.1"
+    host_name: str = ""  # `host` as it was typed, once `host` is the address that was bound
     port: int = DEFAULT_PORT
     web_port: int | None = None
     data: str = "sttt-data"
@@ -26,6 +27,7 @@ class Settings(Struct, kw_only=True, frozen=True):
     web_origins: tuple[str, ...] = ()
     limit_loopback: bool = False
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    json: bool = False
     exit_with_stdin: bool = False
     single_user: bool = False  # a command's own server, whose house bots come as guests
     limits: Limits = Limits()

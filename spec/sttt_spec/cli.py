@@ -9,6 +9,7 @@ import click
 import msgspec
 
 from sttt_protocol.errors import quote
+from sttt_protocol.identity import is_this_machine
 
 from .conformance import TIMEOUT_S, Case, Verdict, load_cases, run_cases
 
@@ -23,7 +24,7 @@ _DEFAULT_PORT = 3381
     default=f"127.0.0.1:{_DEFAULT_PORT}",
     show_default=True,
     metavar="HOST:PORT",
-    help="The server to check. Write tls://HOST:PORT for TLS.",
+    help="The server to check. Another machine is reached by TLS, unless you write tcp://.",
 )
 @click.option(
     "--tls-ca",
@@ -61,17 +62,19 @@ def check_server(
       sttt check-server --server 127.0.0.1:4000
       sttt check-server --case 5.3 --case 8
     """
-    host, port, use_tls = _parse_address(server)
+    host, port, scheme = _parse_address(server)
     cases = _choose(numbers)
     verdicts: list[Verdict] = []
     try:
-        tls = ssl.create_default_context(cafile=tls_ca) if use_tls else None
+        tls = _tls_context(host, scheme, tls_ca)
         for verdict in run_cases(host, port, cases, tls=tls, timeout_s=timeout):
             verdicts.append(verdict)
             if not as_json:
                 _show(verdict)
     except (OSError, UnicodeError) as error:
-        raise click.ClickException(f"cannot connect to {quote(server, 300)}: {error}") from None
+        advice = "; for a server without TLS, write tcp://" * isinstance(error, ssl.SSLError)
+        problem = f"cannot connect to {quote(server, 300)}: {error}{advice}"
+        raise click.ClickException(problem) from None
     failed = sum(verdict.problem is not None for verdict in verdicts)
     if as_json:
         report = {"conforms": not failed, "cases": msgspec.to_builtins(verdicts)}
@@ -81,18 +84,27 @@ def check_server(
     raise click.exceptions.Exit(1 if failed else 0)
 
 
-def _parse_address(text: str) -> tuple[str, int, bool]:
+def _parse_address(text: str) -> tuple[str, int, str]:
     text = text.strip()
     try:
-        url = urlsplit(text if "://" in text else f"tcp://{text}")
-        if url.scheme in ("tcp", "tls") and url.hostname and url.port != 0 and "," not in text:
-            return url.hostname, url.port or _DEFAULT_PORT, url.scheme == "tls"
+        url = urlsplit(text if "://" in text else f"//{text}")
+        if url.scheme in ("", "tcp", "tls") and url.hostname and url.port != 0 and "," not in text:
+            return url.hostname, url.port or _DEFAULT_PORT, url.scheme
     except ValueError:
         pass
     raise click.BadParameter(
-        f"{quote(text)} is not one server's address: write HOST:PORT or tls://HOST:PORT",
+        f"{quote(text)} is not one server's address: write HOST:PORT",
         param_hint="--server or STTT_SERVER",
     )
+
+
+def _tls_context(host: str, scheme: str, tls_ca: Path | None) -> ssl.SSLContext | None:
+    if scheme == "tcp" or (not scheme and is_this_machine(host)):
+        return None
+    context = ssl.create_default_context(cafile=tls_ca)
+    if not scheme:  # the cases send no token but their own, so any certificate will do
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
 
 
 def _choose(numbers: tuple[str, ...]) -> list[Case]:

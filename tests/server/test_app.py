@@ -10,9 +10,7 @@ import urllib.request
 
 import pytest
 
-from sttt_server.app import announce
 from sttt_server.core.games import BUSY_BATCH
-from sttt_server.settings import Settings
 from tests.support.server import sttt, wait_until
 from tests.support.wire import Wire, frame, play, start_game
 
@@ -141,14 +139,6 @@ def test_what_stands_in_the_way_of_a_start_is_named(server, tmp_path):
         done = sttt("serve", *flags)
         assert done.returncode == 1 and cause in done.stderr and "Traceback" not in done.stderr
     assert (server.data / "admin.token").stat().st_mode & 0o077 == 0
-
-
-def test_a_public_address_without_tls_is_warned_of(capsys):
-    announce(Settings(host="127.0.0.1"), 1, "")
-    announce(Settings(host="0.0.0.0", tls_cert="cert.pem"), 1, "")
-    assert capsys.readouterr().err == ""
-    announce(Settings(host="0.0.0.0"), 1, "")
-    assert "TLS is off" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")

@@ -108,6 +108,8 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     for request in ("games", "leaderboard", "tournaments", "connections", "audit", "nothing"):
         host.ask(f"get_{request}")
     host.ask("find_admin_token")
+    a.ask("pair_device", code=a.ask("create_pairing_code", token=server.admin_token)["code"])
+    host.ask("get_devices")
     for request in ("preview_roster", "enter_roster"):
         host.ask(request, tournament="final", data="team,id\nZoë,007".encode())
     host.ask("add_helper", helper="desk", **cup)

@@ -143,7 +143,7 @@ class Core:
 
 class MemoryLink:
     address = refusal = None
-    backed_up = False
+    backed_up = encrypted = False
 
     def __init__(self, client, address):
         self.client, self.address, self.peer = client, address, self
@@ -167,9 +167,6 @@ class MemoryLink:
         pass
 
     count_memory = expect
-
-    def set_address(self, address):
-        self.address = address
 
 
 class Client(Wire):

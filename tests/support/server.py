@@ -62,6 +62,8 @@ class ServerProcess:
             if line.startswith("web on "):
                 self.web_url = line.split()[-1]
                 self.web_port = int(line.rsplit(":", 1)[1])
+            if line.startswith("certificate's fingerprint: "):
+                self.fingerprint = line.split()[-1]
             if line.startswith("listening on "):
                 self.port = int(line.rsplit(":", 1)[1])
                 return self

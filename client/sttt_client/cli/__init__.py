@@ -19,6 +19,7 @@ _SECTIONS = {
         "demo": "See a small tournament of house bots, with no set-up.",
         "lobby": "List who is online, the open seeks and the live games.",
         "register": "Keep a name for good, and play rated games.",
+        "trust": "Accept a server's new certificate.",
     },
     "Look back": {
         "games": "List, show, replay and export finished games.",

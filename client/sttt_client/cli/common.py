@@ -91,15 +91,15 @@ def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
         envvar="STTT_SERVER",
         show_envvar=True,
         metavar="HOST:PORT",
-        help=f"The server, {DEFAULT_ADDRESS} by default. Write tls://HOST:PORT for TLS, and "
-        "commas between the nodes of one server.",
+        help=f"The server, {DEFAULT_ADDRESS} by default. Another machine is reached by TLS, "
+        "unless you write tcp://HOST:PORT. Put commas between the nodes of one server.",
     )
     @click.option(
         "--tls-ca",
         envvar="STTT_TLS_CA",
         show_envvar=True,
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Trust this private certificate or authority.",
+        help="For a tls:// address, trust this private certificate or authority.",
     )
     @trace_option
     @functools.wraps(command)

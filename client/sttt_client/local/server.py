@@ -1,7 +1,6 @@
 """A throw-away server, for commands that need no set-up."""
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -10,6 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import trio
 
 from ..errors import ClientError
@@ -31,15 +31,8 @@ async def local_server(*flags: str, trace: bool = False) -> AsyncIterator[tuple[
     with tempfile.TemporaryDirectory(prefix="sttt-", ignore_cleanup_errors=True) as folder:
         data, log = Path(folder, "data"), Path(folder, "log")
         command = [sys.executable, "-P", "-m", "sttt_server", "--data", str(data)]
-        command += [
-            "--host",
-            "127.0.0.1",
-            "--port",
-            "0",
-            "--exit-with-stdin",
-            "--single-user",
-            *flags,
-        ]
+        command += ["--host", "127.0.0.1", "--port", "0", "--single-user"]
+        command += ["--exit-with-stdin", "--json", *flags]
         with log.open("w") as stderr:
             process = await trio.lowlevel.open_process(
                 command,
@@ -50,12 +43,12 @@ async def local_server(*flags: str, trace: bool = False) -> AsyncIterator[tuple[
                 **OUT_OF_CTRL_C,
             )
         try:
-            address = await _address_of(process)
-            if address is None:
+            listening = await _wait_until_listening(process)
+            if listening is None:
                 tail = printable(log.read_text("utf-8", "replace")[-2000:], keep="\n")
                 raise ClientError(f"the local server did not start:\n{tail}")
-            token = (data / "admin.token").read_text().strip()
-            yield replace(Server.parse(address), trace=trace, keeps_tokens=False), token
+            token = Path(listening.admin_token_file).read_text().strip()
+            yield replace(Server.parse(listening.address), trace=trace, keeps_tokens=False), token
         finally:
             with trio.CancelScope(shield=True):
                 await _stop(process)
@@ -70,14 +63,20 @@ def _environment() -> dict[str, str]:
     }
 
 
-async def _address_of(process: trio.Process) -> str | None:
+class _Listening(msgspec.Struct):
+    """What `sttt serve --json` prints."""
+
+    address: str
+    admin_token_file: str
+
+
+async def _wait_until_listening(process: trio.Process) -> _Listening | None:
     assert process.stdout
     output = b""
     with trio.move_on_after(_START_SECONDS):
         async for chunk in process.stdout:
-            output += chunk
-            if found := re.search(rb"listening on (\S+)\s", output):
-                return found[1].decode()
+            if (output := output + chunk).endswith(b"\n"):
+                return msgspec.json.decode(output, type=_Listening)
     return None
 
 

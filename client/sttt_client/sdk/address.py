@@ -1,18 +1,17 @@
-"""Where a server is, and how to open a stream to it."""
+"""Where a server is, and whether the way to it is encrypted."""
 
 import os
 import re
-import ssl
-from contextlib import suppress
+import urllib.parse
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-import trio
-
 from sttt_protocol.errors import quote
+from sttt_protocol.identity import is_this_machine
 
 from ..errors import ClientError
+from ..system import SAFE_IN_FILE_NAMES
 
 DEFAULT_PORT = 3381
 DEFAULT_ADDRESS = f"127.0.0.1:{DEFAULT_PORT}"
@@ -28,11 +27,28 @@ _ADDRESS = re.compile(
 class Address(NamedTuple):
     host: str
     port: int
-    tls: bool = False
+    scheme: str = ""  # "tcp" is plain on purpose, and "tls" needs an authority's certificate
+
+    @property
+    def pinned(self) -> bool:
+        """Whether it is reached by TLS, and known by its fingerprint. That is the default."""
+        return not (self.scheme or is_this_machine(self.host))
+
+    @property
+    def in_the_clear(self) -> bool:
+        """Whether others on the network could read what is sent to it."""
+        return self.scheme == "tcp" and not is_this_machine(self.host)
+
+    @property
+    def file_name(self) -> str:
+        """Under which the client keeps what it knows of this server."""
+        host = "127.0.0.1" if self.host == "localhost" else self.host
+        name = f"{'tls+' if self.scheme == 'tls' else ''}{Address(host, self.port)}"
+        return urllib.parse.quote(name, safe=SAFE_IN_FILE_NAMES)
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{'tls://' if self.tls else ''}{host}:{self.port}"
+        return f"{self.scheme and self.scheme + '://'}{host}:{self.port}"
 
 
 @dataclass(frozen=True)
@@ -48,7 +64,7 @@ class Server:
     def parse(
         cls, text: str | None = None, *, tls_ca: Path | str | None = None, trace: bool = False
     ) -> "Server":
-        """Reads `HOST:PORT`, `tls://HOST:PORT`, or several with commas between them.
+        """Reads `HOST:PORT`, with or without `tls://` or `tcp://`, or several with commas between.
 
         What is left out comes from STTT_SERVER and STTT_TLS_CA, or else is the default.
         """
@@ -71,55 +87,6 @@ def _parse_address(text: str) -> Address:
     port = int(found["port"] or DEFAULT_PORT) if found else 0
     if not found or not 0 < port < 65536:
         raise ClientError(
-            f"{quote(text)} is not a server's address: write HOST:PORT or tls://HOST:PORT, "
-            f"such as {DEFAULT_ADDRESS}"
+            f"{quote(text)} is not a server's address: write HOST:PORT, such as {DEFAULT_ADDRESS}"
         )
-    return Address(found["ipv6"] or found["host"], port, found["scheme"] == "tls")
-
-
-async def open_stream(address: Address, tls_ca: Path | None) -> trio.abc.Stream:
-    """Trio sets TCP_NODELAY. Raises OSError or trio.BrokenResourceError."""
-    if not address.tls:
-        return await trio.open_tcp_stream(address.host, address.port)
-    try:
-        context = ssl.create_default_context(cafile=tls_ca)
-    except OSError as error:
-        raise ClientError(f"cannot read a PEM certificate from {tls_ca}: {error}") from None
-    # Frames carry their lengths, so a missing TLS goodbye can hide nothing.
-    stream = await trio.open_ssl_over_tcp_stream(
-        address.host, address.port, ssl_context=context, https_compatible=True
-    )
-    try:
-        await stream.do_handshake()
-    except BaseException as error:
-        with suppress(trio.Cancelled):
-            await trio.aclose_forcefully(stream)
-        if isinstance(cause := error.__cause__, ssl.SSLCertVerificationError):
-            cause.add_note(_certificate_advice(cause.verify_code, tls_ca))
-        raise
-    return stream
-
-
-def _certificate_advice(code: int, tls_ca: Path | None) -> str:
-    """By OpenSSL's X509_V_ERR codes."""
-    if code in (2, 7, 18, 19, 20, 21):
-        if tls_ca:
-            return f"it was not signed by the authority in {tls_ca}"
-        return "for a private certificate, give --tls-ca FILE"
-    if code in (9, 10):
-        return "check this machine's date, or ask the host to renew it"
-    if code in (62, 64):
-        return "use the name for which it was made"
-    return "the host must make it and its authority anew, as TLS in docs/operations.md shows"
-
-
-def explain(error: BaseException) -> str:
-    """Why a stream failed, in a few words."""
-    while inner := error.exceptions[0] if isinstance(error, ExceptionGroup) else error.__cause__:
-        error = inner
-    if isinstance(error, ssl.SSLCertVerificationError):
-        reasons = [error.verify_message.rstrip("."), *getattr(error, "__notes__", ())]
-        return f"its certificate is not trusted: {'; '.join(reasons)}"
-    if isinstance(error, ssl.SSLError):
-        return f"TLS failed ({error.reason}); if the server has no TLS, leave out tls://"
-    return (getattr(error, "strerror", None) or "the connection broke").rpartition(": ")[2].lower()
+    return Address(found["ipv6"] or found["host"], port, found["scheme"] or "")

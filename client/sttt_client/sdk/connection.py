@@ -10,6 +10,7 @@
 """
 
 import itertools
+import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -21,12 +22,13 @@ import trio
 from sttt_protocol import Refusal
 from sttt_protocol.codec import MAX_SERVER_FRAME, VERSIONS, FrameReader, encode, to_event, unpack
 from sttt_protocol.integers import integer
-from sttt_protocol.messages import Error, Event, Hello, Move, Ping, Request, Welcome
+from sttt_protocol.messages import Error, Event, Hello, Move, Ping, Request, TakeWork, Welcome
 
 from ..errors import ClientError, ConnectionLost, Refused, Unreachable, is_passing
 from ..tasks import background_tasks
 from ..trace import trace_message
-from .address import Address, Server, explain, open_stream
+from .address import Address, Server
+from .streams import explain, open_stream
 
 Reply = TypeVar("Reply", bound=Event)
 _Item = TypeVar("_Item")
@@ -36,6 +38,7 @@ _CONNECT_SECONDS = 4
 _FLUSH_SECONDS = 1
 _MOST_UNREAD_EVENTS = 100_000
 _HEARTBEAT = "alive"
+_HOSTS_TOKEN = re.compile("[ah][0-9a-f]{40}")  # the admin token, or a helper's
 
 
 @dataclass
@@ -89,6 +92,11 @@ class Connection(Events[Event]):
             return
         if isinstance(message, Move):  # a float would be encoded, and cost a turn to be refused
             message = msgspec.structs.replace(message, move=integer(message.move))
+        elif self.address.in_the_clear and _holds_secret(message):
+            raise ClientError(
+                "the admin token, a helper's and a worker's are never sent in the clear: "
+                f"write the address without tcp://, as {self.address._replace(scheme='')}"
+            )
         try:
             frame = encode(message)
         except UnicodeEncodeError as error:
@@ -193,6 +201,13 @@ class Connection(Events[Event]):
             awaited.done.set()
 
 
+def _holds_secret(message: Request) -> bool:
+    """Whether it has a token with more rights than a player's."""
+    if isinstance(message, TakeWork) or getattr(message, "admin_token", None):
+        return True
+    return _HOSTS_TOKEN.match(getattr(message, "token", None) or "") is not None
+
+
 @asynccontextmanager
 async def connect(
     server: Server | str | None = None,
@@ -241,7 +256,7 @@ async def _open(
     with trio.move_on_after(_CONNECT_SECONDS) as connecting:
         if hello.token and len(server.addresses) > 1:
             await _probe(server, address)
-        stream = await open_stream(address, server.tls_ca)
+        stream = await open_stream(server, address)
     if connecting.cancelled_caught:
         raise ConnectionLost(f"no answer for {_CONNECT_SECONDS} seconds")
     connection = Connection(stream, address, server.trace)
@@ -262,6 +277,6 @@ async def _open(
 async def _probe(server: Server, address: Address) -> None:
     """Waits for any sign of life, even a refusal. A token that was left with a frozen node would
     be read when it wakes, and replace the connection made to another node meanwhile."""
-    async with await open_stream(address, server.tls_ca) as stream:
+    async with await open_stream(server, address) as stream:
         await stream.send_all(encode(Ping()))
         await stream.receive_some()

@@ -1,7 +1,6 @@
 """Three ways in: to look, as a player with a saved token, and as the host."""
 
 import hmac
-import ipaddress
 import os
 import sys
 from collections.abc import AsyncIterator
@@ -9,6 +8,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import replace
 from pathlib import Path
 
+from sttt_protocol.identity import is_this_machine
 from sttt_protocol.messages import AdminTokenFile, FindAdminToken, Ok, Register, Welcome
 from sttt_protocol.proof import admin_proof
 
@@ -95,7 +95,7 @@ async def admin_token(server: Server) -> tuple[Server, str]:
 
 async def _find_admin_token(server: Server) -> tuple[Server, str]:
     """The token, and the one address that has proved that it knows it already."""
-    local = tuple(address for address in server.addresses if _is_loopback(address.host))
+    local = tuple(address for address in server.addresses if is_this_machine(address.host))
     if not local:
         raise ClientError(f"only the host may do this: {_HOW_TO_BE_HOST}")
     async with look(replace(server, addresses=local)) as connection:
@@ -119,10 +119,3 @@ def _read_token(path: Path) -> str:
             return file.read(1024).strip()
     except (OSError, ValueError):
         return ""
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

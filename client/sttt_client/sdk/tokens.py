@@ -7,11 +7,9 @@ token is never overwritten: another server may one day answer at the same addres
 import hashlib
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 from ..errors import ClientError
 from ..files import home, replacing
-from ..system import SAFE_IN_FILE_NAMES
 from .address import Address, Server
 
 
@@ -51,6 +49,4 @@ def save_token(server: Server, name: str, token: str, *, registered: bool) -> Pa
 
 
 def _folder(address: Address) -> Path:
-    if address.host == "localhost":
-        address = address._replace(host="127.0.0.1")
-    return home() / "tokens" / quote(str(address).replace("://", "+"), safe=SAFE_IN_FILE_NAMES)
+    return home() / "tokens" / address.file_name

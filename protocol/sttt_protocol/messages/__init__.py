@@ -11,6 +11,7 @@ from .base import HostRequest as HostRequest
 from .base import Labelled as Labelled
 from .base import PrivateRequest as PrivateRequest
 from .base import Request as Request
+from .devices import *  # noqa: F403
 from .grading import *  # noqa: F403
 from .history import *  # noqa: F403
 from .hosting import *  # noqa: F403

@@ -81,7 +81,7 @@ class RenamePlayer(HostRequest):
     to: Typed
 
 
-class ErasePlayer(HostRequest):
+class ErasePlayer(PrivateRequest):
     """Answered by `erased`. It cannot be undone."""
 
     name: Typed
@@ -148,7 +148,7 @@ class SetRegistration(HostRequest):
     open: bool
 
 
-class Backup(HostRequest):
+class Backup(PrivateRequest):
     """Copies the database to a new file, at an absolute path on the server's machine."""
 
     path: Annotated[str, Meta(min_length=1, max_length=1024)]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from .admin import IssuedToken
-from .base import Event, HostRequest, Labelled, Name, Note, Request, Serial, Typed
+from .base import Event, HostRequest, Labelled, Name, Note, PrivateRequest, Request, Serial, Typed
 
 MAX_ROSTER_BYTES = 2 * 1024 * 1024
 MAX_NAMES = 500
@@ -56,7 +56,7 @@ class GiveDisplayName(HostRequest):
     display_name: Typed | None = None
 
 
-class PreviewRoster(HostRequest):
+class PreviewRoster(PrivateRequest):
     """Reads a file and refuses it as `enter_roster` would, but changes nothing."""
 
     data: RosterFile
@@ -78,7 +78,7 @@ class RosterPreview(Event):
     entrants: list[RosterEntrant]
 
 
-class EnterRoster(HostRequest):
+class EnterRoster(PrivateRequest):
     """Enters everybody in a CSV or XLSX file, or nobody."""
 
     data: RosterFile
@@ -97,7 +97,7 @@ class RosterEntered(Event):
     table: list[list[str]]
 
 
-class GetResults(HostRequest):
+class GetResults(PrivateRequest):
     tournament: Name
     cursor: Serial | None = None
 
@@ -110,7 +110,7 @@ class Results(Event):
     next: int | None = None
 
 
-class AddHelper(HostRequest):
+class AddHelper(PrivateRequest):
     """Answered by `helper_token`. An earlier token of that helper stops working."""
 
     tournament: Name

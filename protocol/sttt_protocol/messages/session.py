@@ -57,6 +57,7 @@ class Welcome(Labelled):
     admin: bool = False
     player_id: int = 0
     helps: str | None = None  # the one tournament, if `admin_token` was a helper's
+    paired: bool = False  # `admin_token` was a paired device's key
 
     def players(self) -> Iterable[str | None]:
         return [self.name]

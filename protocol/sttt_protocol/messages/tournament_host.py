@@ -7,7 +7,7 @@ from msgspec import Meta
 from ..clock import Clock, Duration
 from ..formats import Format
 from ..rules import Rules
-from .base import Cell, Event, HostRequest, Name, Note, Serial
+from .base import Cell, Event, HostRequest, Name, Note, PrivateRequest, Serial
 from .tournaments import Entry, Number, TournamentLogEntry
 
 MAX_ROSTER = 1800  # so many of the longest names fit in one frame
@@ -92,7 +92,7 @@ class EditTournament(HostRequest):
     clear: Annotated[list[Clearable], Meta(max_length=7)] | None = None
 
 
-class DeleteTournament(HostRequest):
+class DeleteTournament(PrivateRequest):
     tournament: Name
 
 

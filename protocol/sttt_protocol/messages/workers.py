@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from ..clock import Clock
 from ..rules import Rules, Side
-from .base import Cell, Event, HostRequest, Name, Note, Ply, Request, Serial, Token
+from .base import Cell, Event, HostRequest, Name, Note, Ply, PrivateRequest, Request, Serial, Token
 from .submissions import Speaks
 
 LEASE_MS = 15_000
@@ -218,7 +218,7 @@ class Workers(Event):
     tokens: list[str]
 
 
-class CreateWorkerToken(HostRequest):
+class CreateWorkerToken(PrivateRequest):
     """Answered by `tokens`. An earlier token of that name stops working."""
 
     name: Name

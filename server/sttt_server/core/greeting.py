@@ -16,6 +16,7 @@ from sttt_protocol import messages as m
 
 from ..services.accounts import login
 from ..services.routes import Caller
+from .link import in_the_clear
 from .presence import Client
 from .session import Session
 from .state import State
@@ -59,7 +60,11 @@ def greet(state: State, session: Session, fields: dict[str, Any]) -> None:
     session.pause()
     peer.expect("hello", False)
     arrival = login.Arrival(
-        session.serial, peer.address, peer.has_hung_up(), state.settings.single_user
+        session.serial,
+        peer.address,
+        in_the_clear(peer),
+        peer.has_hung_up(),
+        state.settings.single_user,
     )
     job = partial(login.log_in, hello=hello, arrival=arrival)
     state.commits.submit(job, partial(_welcome, state, session, hello), failed)
@@ -74,17 +79,19 @@ def _welcome(state: State, session: Session, hello: m.Hello, entry: login.Login)
             state.games.open(snapshot)
         state.commits.submit(partial(login.log_out, caller=caller))
         return
-    session.sign_in(caller, admin=entry.admin, helper=entry.helper)
+    session.sign_in(caller, entry.rights)
     in_drain_at = state.clock.real_ms if state.commits.draining else None
-    registered, human = bool(player.registered), bool(hello.human)
+    registered, admin, human = bool(player.registered), bool(entry.rights), bool(hello.human)
     presence.arrive(
-        Client(session.link, caller, entry.admin, registered, session.refuse, in_drain_at, human)
+        Client(session.link, caller, admin, registered, session.refuse, in_drain_at, human)
     )
     version = max(set(hello.versions) & set(codec.VERSIONS))
     limits = replace(state.settings.limits, frame_bytes=session.frame_bytes)
     welcome = m.Welcome(version, player.name, entry.token, limits, FEATURES, player_id=player.id)
-    welcome.registered, welcome.admin = registered, entry.admin
-    welcome.helps = entry.helper.tournament if entry.helper else None
+    welcome.registered, welcome.admin = registered, admin
+    if rights := entry.rights:
+        welcome.helps = rights.helper.tournament if rights.helper else None
+        welcome.paired = rights.paired
     if player.label != player.name:
         welcome.labels = {player.name: player.label}
     session.reply(hello, welcome)

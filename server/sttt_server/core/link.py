@@ -8,6 +8,8 @@ from typing import Literal, Protocol
 
 from sttt_protocol import Refusal
 
+from ..settings import is_loopback
+
 Awaited = Literal["hello", "frame"]
 # In this turn; a little later, to share a packet with the next write; or after all players.
 When = Literal["now", "soon", "last"]
@@ -17,13 +19,14 @@ class Peer(Protocol):
     """The far end of a socket, whatever layers stand on it."""
 
     address: str
+    encrypted: bool  # by our TLS, or by that of a proxy
     refusal: Refusal | None  # set if it is over a limit: the top layer says so, and closes
     backed_up: bool  # it has stopped reading
 
     def set_reading(self, reading: bool) -> None: ...
 
-    def set_address(self, address: str) -> None:
-        """Takes a trusted proxy's word for the address. Check `refusal` afterwards."""
+    def set_forwarded(self, address: str) -> None:
+        """The client is behind a proxy, at this address. Check `refusal` afterwards."""
 
     def expect(self, what: Awaited, awaited: bool) -> None:
         """Starts afresh, or stops, the time limit for `what`. Hello's starts by itself."""
@@ -36,6 +39,11 @@ class Peer(Protocol):
 
     def has_hung_up(self) -> bool:
         """Whether the end of the stream already waits behind what has been read."""
+
+
+def in_the_clear(peer: Peer) -> bool:
+    """Whether others on the network could read what this peer sends and is sent."""
+    return not (peer.encrypted or is_loopback(peer.address))
 
 
 class Link(Protocol):

@@ -16,13 +16,14 @@ from sttt_protocol import messages as m
 from .. import addresses
 from ..services.accounts import helpers
 from ..services.games import actions
-from ..services.records import audit
+from ..services.records import audit, rights
 from ..services.requests import COMMANDS, QUERIES
 from ..settings import is_loopback
 from ..store.base import Database, StoreError
 from ..store.notices import Snapshot
 from . import greeting
 from .games import LiveGame
+from .link import in_the_clear
 from .session import Session
 from .state import State
 from .upkeep import Upkeep
@@ -94,6 +95,19 @@ class Requests:
             return
         self._presence.confirm_results(session.player)
         request = codec.to_request(fields)
+        if (token := getattr(request, "token", None)) and in_the_clear(session.link.peer):
+            check = partial(rights.check_fit_for_the_clear, token=token)
+            session.look_up(request, check, partial(self._route_later, session))
+        else:
+            self._route(session, request)
+
+    def _route_later(self, session: Session, request: m.Request, _: object) -> None:
+        try:
+            self._route(session, request)
+        except Refusal as refusal:
+            session.refuse_request(request.id, refusal)
+
+    def _route(self, session: Session, request: m.Request) -> None:
         if isinstance(request, m.HostRequest):
             self._serve_host(session, request)
         elif handler := self._handlers.get(type(request)):
@@ -104,17 +118,16 @@ class Requests:
             self._command(session, request)
 
     def _serve_host(self, session: Session, request: m.HostRequest) -> None:
-        kind, helper, caller = type(request), session.helper, session.caller
-        if not session.admin:
+        kind, held, caller = type(request), session.rights, session.caller
+        if not held:
             raise Refusal(ErrorCode.FORBIDDEN, "only the host may: put `admin_token` in `hello`")
-        if helper and kind not in helpers.HELPERS_MAY:
-            raise Refusal(ErrorCode.FORBIDDEN, "only the host may do that, and not a helper")
+        helpers.check_kind(held, request)
         if handler := self._handlers.get(kind):
             handler(session, request)
         elif query := QUERIES.get(kind):
-            session.look_up(request, partial(helpers.run_query, query, helper, request))
+            session.look_up(request, partial(helpers.run_query, query, held, request))
         else:
-            job = partial(helpers.run_command, COMMANDS[kind], helper, caller, request)
+            job = partial(helpers.run_command, COMMANDS[kind], held, caller, request)
             session.submit(request, job, partial(session.reply, request))
 
     def finishing(self, session: Session) -> None:

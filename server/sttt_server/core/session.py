@@ -19,7 +19,7 @@ import structlog
 from sttt_protocol import ErrorCode, Refusal, codec, serving
 from sttt_protocol import messages as m
 
-from ..services.accounts.helpers import Helper
+from ..services.records.rights import Rights
 from ..services.routes import Caller
 from ..store.base import Database, Transaction, Unavailable
 from ..store.pipeline import Lookup
@@ -46,8 +46,8 @@ class Handler(Protocol):
 class Session:
     __slots__ = (
         "_burst", "_burst_bytes", "_commits", "_doomed", "_finishing", "_handler", "_held",
-        "_held_bytes", "_lookups", "_paused", "_rates", "_share", "_shares", "_ticket", "admin",
-        "caller", "closed", "ending", "frame_bytes", "helper", "link", "player", "serial",
+        "_held_bytes", "_lookups", "_paused", "_rates", "_share", "_shares", "_ticket",
+        "caller", "closed", "ending", "frame_bytes", "link", "player", "rights", "serial",
     )  # fmt: skip
 
     def __init__(self, link: Link, serial: int, handler: Handler, state: State) -> None:
@@ -57,8 +57,8 @@ class Session:
         self.frame_bytes = state.settings.limits.frame_bytes
         self.player = 0  # until it is welcomed
         self.caller = Caller(0, 0)
-        self.helper: Helper | None = None  # if that is all that makes it an admin
-        self.admin = self.closed = self._paused = self._finishing = False
+        self.rights: Rights | None = None  # as they were at `hello`: see `rights.current`
+        self.closed = self._paused = self._finishing = False
         self._doomed = False  # a fatal error waits for its place among the replies
         self.ending: tuple[str, ...] = ()  # games that a request under way may end
         self._ticket = self._burst = self._burst_bytes = self._held_bytes = 0
@@ -67,10 +67,9 @@ class Session:
         if link.peer.refusal:
             self.refuse(link.peer.refusal)
 
-    def sign_in(self, caller: Caller, *, admin: bool, helper: Helper | None) -> None:
-        self.player, self.caller = caller.player, caller
-        self.admin, self.helper = admin, helper
-        if admin:  # the host must get through when its own classroom floods
+    def sign_in(self, caller: Caller, rights: Rights | None) -> None:
+        self.player, self.caller, self.rights = caller.player, caller, rights
+        if rights:  # the host must get through when its own classroom floods
             self._share, self.frame_bytes = None, max(self.frame_bytes, HOST_FRAME_BYTES)
 
     def receive(self, body: bytes) -> None:

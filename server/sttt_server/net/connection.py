@@ -19,7 +19,7 @@ import structlog
 from sttt_protocol import ErrorCode, Refusal
 
 from ..core.link import Awaited, When
-from ..settings import Settings
+from ..settings import Settings, is_loopback
 from .admission import Admission
 from .layer import Stack
 from .memory import Memory
@@ -32,6 +32,8 @@ HEAVY_READS = 16  # light ones in a row, after which a connection is no longer h
 ADDRESS_SECONDS = 0.001
 ANYWAY = 1 / 32  # the chance of a light read past that, so that no connection starves
 LINGER_MS = 2000
+# Stands for a client behind a proxy on this machine, which must not get the rights of loopback.
+UNKNOWN_ADDRESS = "0.0.0.0"
 log = structlog.get_logger()
 
 
@@ -64,7 +66,7 @@ class Connections:
 class Connection:
     __slots__ = (
         "_closing", "_ended", "_heavy", "_layer", "_more", "_outbox", "_outgoing", "_reading",
-        "_shared", "_socket", "address", "backed_up", "refusal",
+        "_shared", "_socket", "address", "backed_up", "encrypted", "refusal",
     )  # fmt: skip
 
     def __init__(self, shared: Connections, sock: socket.socket, address: str, stack: Stack):
@@ -73,7 +75,7 @@ class Connection:
         self._more: Callable[[], bytes] | None = None
         self._reading = True
         self._heavy = 2  # for this many more reads
-        self._closing = self.backed_up = False
+        self._closing = self.backed_up = self.encrypted = False
         self._ended = False  # the peer has sent all that it will
         self.address = address
         self.refusal = shared.admission.enter(address)
@@ -257,7 +259,9 @@ class Connection:
             )
             self.refuse(self.refusal or Refusal(ErrorCode.LIMIT_EXCEEDED, message, fatal=True))
 
-    def set_address(self, address: str) -> None:
+    def set_forwarded(self, address: str) -> None:
+        if is_loopback(address):
+            address = UNKNOWN_ADDRESS
         if address != self.address:
             self._shared.admission.leave(self.address)
             self.address, self.refusal = address, self._shared.admission.enter(address)

@@ -66,8 +66,8 @@ class ProxyLayer(HandshakeLayer):
             if header is None:
                 return
             address, length = header
-            if address:
-                self.peer.set_address(address)
+            if length:
+                self.peer.set_forwarded(address or self.peer.address)
             data, self._start = self._start[length:], b""
             self._above = self._stack(self._below)
         if data:

@@ -1,9 +1,9 @@
-"""TLS, in memory."""
+"""TLS, in memory, and beside plain text on the same port."""
 
 import ssl
 from contextlib import suppress
 
-from sttt_protocol import ErrorCode, codec
+from sttt_protocol import ErrorCode, Refusal, codec
 from sttt_protocol.messages import Error
 
 from ..core.link import Link, When
@@ -11,6 +11,29 @@ from .layer import HandshakeLayer, Layer, Stack
 
 _HANDSHAKE_RECORD = 0x16
 _RECORD_BYTES = 16 * 1024  # the most in one, so a read leaves nothing inside the library
+
+
+class OptionalTlsLayer(HandshakeLayer):
+    """The first byte decides: neither a frame's length nor an HTTP method starts as TLS does."""
+
+    __slots__ = ("_context",)
+
+    def __init__(self, below: Link, context: ssl.SSLContext, stack: Stack) -> None:
+        super().__init__(below, stack)
+        self._context = context
+
+    def receive(self, data: bytes) -> None:
+        if self._above is None:
+            if data[0] == _HANDSHAKE_RECORD:
+                self._above = TlsLayer(self._below, self._context, self._stack)
+            else:
+                self._above = self._stack(self._below)
+        self._above.receive(data)
+
+    def refuse(self, refusal: Refusal) -> None:
+        """A client that has said nothing is told in plain text."""
+        self._above = self._above or self._stack(self._below)
+        self._above.refuse(refusal)
 
 
 class TlsLayer(HandshakeLayer):
@@ -47,6 +70,7 @@ class TlsLayer(HandshakeLayer):
     def _shake_hands(self) -> Layer:
         self._tls.do_handshake()
         self._send()
+        self.peer.encrypted = True
         self._above = self._stack(self)
         return self._above
 

@@ -8,7 +8,16 @@ from sttt_protocol.messages import Request
 
 from ..store.base import Database
 from . import qr_codes
-from .accounts import display_names, entering, helpers, login, moderation, profiles, renaming
+from .accounts import (
+    devices,
+    display_names,
+    entering,
+    helpers,
+    login,
+    moderation,
+    profiles,
+    renaming,
+)
 from .contest import (
     drafts,
     hand_ins,
@@ -30,7 +39,7 @@ from .routes import Command, Query, Route, collect
 from .tournaments import entries, host, info, setup, views
 
 _MODULES = (
-    *(login, moderation, profiles, renaming),
+    *(devices, login, moderation, profiles, renaming),
     *(absence, actions, history, practice, reviews, voiding),
     *(challenges, overview, seeks),
     *(entries, host, info, setup, views, entering),

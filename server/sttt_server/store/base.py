@@ -91,6 +91,7 @@ class Transaction(Database):
         self.posted: list[tuple[int, Notice]] = []
         self.written = False
         self.done_by = ""  # who asked for this job, if it is one of the host's
+        self.paired = False  # they asked from a paired device
         self.purge = False
 
     @property

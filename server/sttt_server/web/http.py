@@ -3,6 +3,7 @@
 A connection carries one request, without a body. At /ws it goes on as a WebSocket.
 """
 
+import hmac
 import re
 from collections.abc import Sized
 from email.utils import formatdate
@@ -13,12 +14,13 @@ import h11
 
 from sttt_protocol import ErrorCode, Refusal
 
-from ..core.link import Link
+from ..core.link import Link, in_the_clear
 from ..core.turn import Core
 from ..net.layer import HandshakeLayer
+from ..settings import is_loopback
 from . import metrics, websocket
 from .pages import SECURITY_HEADERS, Answer, page_answer, text_answer
-from .peers import client_address, origin_allowed
+from .peers import host_allowed, note_forwarding, origin_allowed
 
 HEAD_BYTES, TARGET_BYTES, HEADERS = 32 * 1024, 8192, 128
 _ABSOLUTE_TARGET = re.compile(r"(?i)https?://([^/?]*)(.*)")
@@ -26,12 +28,22 @@ _TOO_LARGE = text_answer(
     HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request's address or headers are too large."
 )
 _MALFORMED = text_answer(HTTPStatus.BAD_REQUEST, "This port takes HTTP requests without a body.")
+_UNKNOWN_HOST = text_answer(
+    HTTPStatus.MISDIRECTED_REQUEST,
+    "This server has not been told that it has this name. Use its IP address, or have the host "
+    "start it with --public-url and the page's address.",
+)
+_METRICS_CLOSED = text_answer(
+    HTTPStatus.FORBIDDEN,
+    "Ask at 127.0.0.1 on the server's machine, or over https with `Authorization: Bearer` and "
+    "the admin token.",
+)
 
 
 class HttpLayer(HandshakeLayer):
-    def __init__(self, below: Link, core: Core, connections: Sized) -> None:
+    def __init__(self, below: Link, core: Core, connections: Sized, admin_token: str) -> None:
         super().__init__(below, partial(websocket.WebSocketLayer, core=core))
-        self._state, self._connections = core.state, connections
+        self._state, self._connections, self._admin_token = core.state, connections, admin_token
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=HEAD_BYTES)
         self._received = 0
 
@@ -66,17 +78,24 @@ class HttpLayer(HandshakeLayer):
             headers[name] = f"{headers[name]},{text}" if name in headers else text
         if "transfer-encoding" in headers or headers.get("content-length", "0") != "0":
             return _MALFORMED
-        state, peer = self._state, self.peer
-        try:
-            forwarded_for = headers.get("x-forwarded-for", "")
-            peer.set_address(client_address(peer.address, forwarded_for, state.settings.trusts))
-        except ValueError:
-            return text_answer(HTTPStatus.BAD_REQUEST, "X-Forwarded-For must hold IP addresses.")
-
         target = request.target.decode()
         if absolute := _ABSOLUTE_TARGET.fullmatch(target):
             headers["host"], target = absolute.groups()
+        if request.http_version == b"1.0":
+            headers.setdefault("via", "1.0")  # as nginx forwards, with no other sign that it does
+        state, peer = self._state, self.peer
+        try:
+            note_forwarding(peer, headers, state.settings)
+        except ValueError:
+            return text_answer(HTTPStatus.BAD_REQUEST, "X-Forwarded-For must hold IP addresses.")
+
         path = target.partition("?")[0] or "/"
+        # Over TLS a browser has checked the name. Load balancers and bots are not browsers.
+        for_browsers = "origin" in headers or path not in ("/ws", "/healthz")
+        if for_browsers and not (
+            peer.encrypted or host_allowed(headers.get("host", ""), state.settings)
+        ):
+            return _UNKNOWN_HOST
         if request.method not in (b"GET", b"HEAD"):
             answer = text_answer(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.")
             return answer._replace(headers={**answer.headers, "Allow": "GET, HEAD"})
@@ -90,13 +109,22 @@ class HttpLayer(HandshakeLayer):
                 return text_answer(HTTPStatus.SERVICE_UNAVAILABLE, problem)
             return text_answer(HTTPStatus.OK, "ok")
         if path == "/metrics":
-            kind = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
-            return Answer(HTTPStatus.OK, kind, metrics.render(state, len(self._connections)))
+            return self._metrics(headers.get("authorization", ""))
         return page_answer(
             path,
             if_none_match=headers.get("if-none-match", ""),
             accept_encoding=headers.get("accept-encoding", ""),
         )
+
+    def _metrics(self, authorization: str) -> Answer:
+        scheme, _, token = authorization.partition(" ")
+        is_host = scheme.lower() == "bearer" and hmac.compare_digest(
+            token.strip().encode(), self._admin_token.encode()
+        )
+        if in_the_clear(self.peer) or not (is_host or is_loopback(self.peer.address)):
+            return _METRICS_CLOSED
+        kind = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
+        return Answer(HTTPStatus.OK, kind, metrics.render(self._state, len(self._connections)))
 
     def _upgrade(self, headers: dict[str, str]) -> Answer | None:
         # Browsers always send an Origin, and bots need not.

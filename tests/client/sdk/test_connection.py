@@ -25,9 +25,9 @@ def closed_address():
 @pytest.mark.parametrize(
     ("text", "addresses"),
     [
-        ("example.org", [("example.org", 3381, False)]),
-        (" TLS://Example.org:1/ ", [("example.org", 1, True)]),
-        ("a:1, [::1]:2,", [("a", 1, False), ("::1", 2, False)]),
+        ("example.org", [("example.org", 3381, "")]),
+        (" TLS://Example.org:1/ ", [("example.org", 1, "tls")]),
+        ("tcp://a:1, [::1]:2,", [("a", 1, "tcp"), ("::1", 2, "")]),
     ],
 )
 def test_addresses(text, addresses):

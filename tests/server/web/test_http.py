@@ -60,7 +60,7 @@ def test_codings_have_weights(accepted, packed):
 def test_dates_absolute_targets_and_broken_escapes(server):
     assert parsedate_to_datetime(fetch(server, "/healthz").headers["Date"]).year >= 2025
     assert fetch(server, "http://club.example/healthz?a").body == b"ok\n"
-    assert fetch(server, "http://club.example").status == 200
+    assert fetch(server, "http://club.local").status == 200
     lost = fetch(server, "/player/100%")
     assert (lost.status, lost.body[:15]) == (404, b"<!doctype html>")
 
@@ -78,6 +78,58 @@ def test_health_and_metrics(server):
     assert b"sttt_moves_total 2.0" in fetch(server, "/metrics").body
     Wire(server.port).hello(admin_token=server.admin_token).ask("drain")
     wait_until(lambda: fetch(server, "/healthz").status == 503)
+
+
+FORWARDED = [
+    {"X-Forwarded-For": "127.0.0.1"},
+    {"Forwarded": "for=192.0.2.7"},
+    {"X-Real-IP": "192.0.2.7"},
+    {"Via": "1.1 proxy"},
+    {"Host": "laptop.local"},
+]
+
+
+@pytest.mark.parametrize("flags", [(), ("--trusted-proxy", "127.0.0.1")])
+def test_a_forwarded_request_never_counts_as_loopback(start_server, flags):
+    server = start_server(*flags, "--limit-accounts-per-hour", 1)
+    for headers in FORWARDED:
+        assert fetch(server, "/metrics", headers=headers).status == 403, headers
+    assert exchange(server, b"GET /metrics HTTP/1.0\r\n\r\n").startswith(b"HTTP/1.1 403")
+    first, second, third = (WebWire(server, additional_headers=FORWARDED[0]) for _ in range(3))
+    assert first.hello().ask("find_admin_token")["code"] == "forbidden"
+    assert first.ask("register")["type"] == "ok"
+    assert second.hello().ask("register")["code"] == "limit_exceeded"
+    assert third.ask("hello", versions=[1], admin_token=server.admin_token)["code"] == "bad_token"
+
+
+def test_the_host_reads_the_metrics_from_elsewhere_over_https_alone(server):
+    for scheme, token, status in [
+        ("https", server.admin_token, 200),
+        ("https", "wröng", 403),
+        ("http", server.admin_token, 403),
+    ]:
+        headers = {"X-Forwarded-Proto": scheme, "Authorization": f"Bearer {token}"}
+        assert fetch(server, "/metrics", headers=headers).status == status
+
+
+def test_a_name_that_is_not_the_servers_is_refused(start_server):
+    server = start_server("--public-url", "http://games.example:8080")
+    for host, status in {
+        "192.0.2.7:3382": 200,
+        "[2001:db8::1]:3382": 200,
+        "Laptop": 200,
+        "laptop.local:3382": 200,
+        "GAMES.example.:8080": 200,
+        "stranger.example": 421,
+        "127.0.0.1.stranger.example": 421,
+        "games.example.stranger.example": 421,
+    }.items():
+        assert fetch(server, "/", headers={"Host": host}).status == status, host
+    stranger = {"Host": "stranger.example"}
+    page = stranger | {"Origin": "http://stranger.example"}
+    assert fetch(server, "/ws", headers=UPGRADE | page).status == 421
+    assert fetch(server, "/ws", headers=UPGRADE | stranger).status == 101  # a bot
+    assert fetch(server, "/healthz", headers=stranger).status == 200
 
 
 def test_malformed_requests_are_answered_and_harm_no_game(server):
@@ -166,7 +218,7 @@ def test_limits_follow_the_forwarded_address_only_behind_a_trusted_proxy(start_s
     forwarded = {"X-Forwarded-For": "192.0.2.7"}
     direct = start_server(*limit)
     with WebWire(direct, additional_headers=forwarded).hello().websocket:
-        assert fetch(direct, "/", headers=forwarded).status == 200
+        assert fetch(direct, "/", headers={"X-Forwarded-For": "192.0.2.8"}).status == 503
 
     proxied = start_server(*limit, "--trusted-proxy", "127.0.0.1")
     with WebWire(proxied, additional_headers=forwarded).hello().websocket:

@@ -1,16 +1,15 @@
 """Who may send the host's requests: the host, and for one tournament each, its helpers.
 
-A helper's token goes in `hello` as the admin token would. It is looked up again for each request,
-so that removing a helper takes effect at once, on every node.
+A helper's token, or a paired device's key, goes in `hello` as the admin token would. It is looked
+up again for each request, so that withdrawing it takes effect at once, on every node.
 """
-
-from typing import NamedTuple
 
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
 from ...store.base import Database, Transaction
-from ..records import players
+from ..records import players, rights
+from ..records.rights import Rights
 from ..routes import Caller, Command, Query, command, query
 from ..tournaments import rows
 from . import display_names
@@ -25,57 +24,38 @@ HELPERS_MAY = (
 )
 
 
-class Helper(NamedTuple):
-    name: str
-    tournament: str
-    token_hash: bytes
+def check_kind(held: Rights, request: m.HostRequest) -> None:
+    """Refuses what these rights never allow, whatever the database holds."""
+    if held.helper and not isinstance(request, HELPERS_MAY):
+        raise Refusal(ErrorCode.FORBIDDEN, "only the host may do that, and not a helper")
+    if held.paired and isinstance(request, m.PrivateRequest):
+        problem = "a paired device may not do that: use the console on the server's machine"
+        raise Refusal(ErrorCode.FORBIDDEN, problem)
 
 
-def _find(db: Database, token_hash: bytes) -> Helper | None:
-    row = db.row(
-        "SELECT helpers.name, tournaments.name FROM helpers "
-        "JOIN tournaments ON tournaments.id = tournament WHERE token_hash = ?",
-        token_hash,
-    )
-    return Helper(row[0], row[1], token_hash) if row else None
+def _check(db: Database, held: Rights, request: m.Request) -> None:
+    """Refuses a request that has passed `check_kind`, if the rights do not cover it now."""
+    if helper := rights.current(db, held).helper:
+        name = getattr(request, "tournament", None)
+        if not name or rows.named(db, name).id != helper.event:
+            raise Refusal(ErrorCode.FORBIDDEN, f"this token is good for {helper.tournament} only")
 
 
-def sign_in(db: Database, admin_token: str) -> Helper | None:
-    """None for the host's own token."""
-    token_hash = players.hash_token(admin_token)
-    if db.row("SELECT 1 FROM admin_tokens WHERE token_hash = ?", token_hash):
-        return None
-    if helper := _find(db, token_hash):
-        return helper
-    raise Refusal(ErrorCode.BAD_TOKEN, "that is not this server's admin token")
-
-
-def _check(db: Database, helper: Helper | None, request: m.Request) -> None:
-    """The request is one that helpers may make. Refuses it if this helper may not."""
-    if helper is None:
-        return
-    if _find(db, helper.token_hash) is None:
-        raise Refusal(ErrorCode.BAD_TOKEN, "the host has withdrawn this helper's token")
-    assert isinstance(request, HELPERS_MAY)
-    if (request.tournament or "").lower() != helper.tournament.lower():
-        raise Refusal(ErrorCode.FORBIDDEN, f"this token is good for {helper.tournament} only")
-
-
-def run_query(route: Query, helper: Helper | None, request: m.Request, db: Database) -> m.Event:
-    _check(db, helper, request)
+def run_query(route: Query, held: Rights, request: m.Request, db: Database) -> m.Event:
+    _check(db, held, request)
     return route.serve(db, request)
 
 
 def run_command(
-    route: Command, helper: Helper | None, caller: Caller, request: m.Request, tx: Transaction
+    route: Command, held: Rights, caller: Caller, request: m.Request, tx: Transaction
 ) -> m.Event | None:
     """The record then says whose command it was."""
-    _check(tx, helper, request)
-    tx.done_by = f"helper {helper.name}" if helper else "host"
+    _check(tx, held, request)
+    tx.done_by, tx.paired = held.holder, held.paired
     try:
         return route.serve(tx, caller, request)
     finally:
-        tx.done_by = ""
+        tx.done_by, tx.paired = "", False
 
 
 def _names(db: Database, tournament: rows.Tournament) -> list[str]:

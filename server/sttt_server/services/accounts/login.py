@@ -14,10 +14,10 @@ from ...store.notices import Dismiss, Snapshot
 from .. import tournaments
 from ..games import absence, actions
 from ..lobby import challenges, seeks
-from ..records import audit, games, labels, people, players
+from ..records import audit, games, labels, people, players, rights
 from ..records.players import Player
 from ..routes import Caller, command
-from . import display_names, helpers
+from . import display_names
 
 GUEST_SWEEP_MS = 60_000
 
@@ -25,6 +25,7 @@ GUEST_SWEEP_MS = 60_000
 class Arrival(NamedTuple):
     serial: int  # tells this connection from the node's others
     address: str
+    in_the_clear: bool
     abandoned: bool  # the client gave up waiting, as it does when a node is frozen
     single_user: bool = False  # the server is a `sttt play`'s own, which brings its own house bots
 
@@ -32,16 +33,16 @@ class Arrival(NamedTuple):
 class Login(NamedTuple):
     player: Player
     token: str
-    admin: bool
+    rights: rights.Rights | None
     ended: list[m.GameOver]
     live: list[Snapshot]
-    helper: helpers.Helper | None
 
 
 def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     tx.lock_only(locks.name(hello.name or hello.token or f"{tx.node}/{arrival.serial}"))
-    admin = hello.admin_token is not None
-    helper = None if hello.admin_token is None else helpers.sign_in(tx, hello.admin_token)
+    held = None
+    if hello.admin_token is not None:
+        held = rights.sign_in(tx, hello.admin_token, arrival.address, arrival.in_the_clear)
     before = person = None
     if hello.token is not None:
         if tx.overlaps:
@@ -52,7 +53,7 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     if (reason := players.ban_reason(tx, name)) is not None:
         raise Refusal(ErrorCode.BANNED, f"{name} is banned{reason and ': '}{reason}")
     only_looks = shown is None and before is None
-    if tx.draining and not (admin or only_looks or (before and before.playing)):
+    if tx.draining and not (held or only_looks or (before and before.playing)):
         raise Refusal(ErrorCode.SHUTTING_DOWN, "the server is about to stop")
     if before and before.online and arrival.abandoned:
         raise Refusal(ErrorCode.REPLACED, "a closed connection cannot replace an open one")
@@ -82,7 +83,7 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     [player] = players.where(tx, "id = ?", number)
     took_over = bool(before and before.online) or None
     audit.log(tx, "connected", name=player.label, address=arrival.address, took_over=took_over)
-    login = Login(player, token, admin, [], [], helper)
+    login = Login(player, token, held, [], [])
     if before:
         _resume(tx, before, login)
         tournaments.tell_missed(tx, player)

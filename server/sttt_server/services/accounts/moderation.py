@@ -9,7 +9,7 @@ from ...settings import limit_key
 from ...store.base import Database, Transaction
 from .. import tournaments
 from ..games import ending
-from ..records import audit, players
+from ..records import audit, players, rights
 from ..routes import Caller, command, query
 from . import login
 
@@ -68,6 +68,7 @@ def unban(tx: Transaction, caller: Caller, request: m.Unban) -> None:
 @command(m.ResetToken)
 def reset_token(tx: Transaction, caller: Caller, request: m.ResetToken) -> m.Tokens:
     player, token = players.named(tx, request.name), players.new_token()
+    rights.check_may_let_in(tx, player)
     if player.house:
         raise Refusal(ErrorCode.FORBIDDEN, f"{player.name} is a house bot: its token is fixed")
     tx.execute(

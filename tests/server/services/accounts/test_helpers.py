@@ -60,6 +60,14 @@ def test_a_withdrawn_token_stops_working_at_once(host, helper, how):
     assert helper.ask("get_results", tournament="cup")["code"] == "bad_token"
 
 
+def test_its_rights_stay_with_the_event_when_another_takes_the_name(host, helper):
+    host.ask("cancel_tournament", tournament="cup")
+    host.ask("create_tournament", tournament="cup", format="swiss")
+    assert helper.ask("get_results", tournament="cup")["code"] == "forbidden"
+    assert helper.ask("add_entrant", tournament="cup", name="ann")["code"] == "forbidden"
+    assert helper.ask("get_results", tournament="cup-cancelled-1")["type"] == "results"
+
+
 def test_the_spec_lists_what_a_helper_may_do():
     listed = PAGES["events.md"].partition("it allows")[2].partition("Any other")[0].split("`")[1::2]
     assert {REQUESTS[name] for name in listed} == set(HELPERS_MAY)
