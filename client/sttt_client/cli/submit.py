@@ -29,13 +29,21 @@ _NUMBER = click.IntRange(1, 1_000_000)
     type=click.Choice(get_args(Speaks), case_sensitive=False),
     help="How the bot is talked to. By default this is worked out from its source.",
 )
+@click.option(
+    "--try",
+    "against",
+    type=TEXT,
+    metavar="OPPONENT",
+    help="Hand nothing in, and play a test game against house:easy or the like, or against the "
+    "version with this number. Without PATH, your current version plays it.",
+)
 @click.option("--no-wait", is_flag=True, help="Do not wait while it is built and checked.")
 @click.option("--list", "versions", is_flag=True, help="List your versions.")
 @click.option("--show", type=_NUMBER, metavar="N", help="Show how version N's build went.")
 @click.option("--use", type=_NUMBER, metavar="N", help="Go back to version N.")
 @click.option("--download", type=_NUMBER, metavar="N", help="Save version N in a new folder.")
 @click.option("--games", is_flag=True, help="List your games, with their time, CPU and memory.")
-@click.option("--game", type=TEXT, metavar="ID", help="Show one game's stderr, and any forfeit.")
+@click.option("--game", type=TEXT, metavar="ID", help="Show what your bot wrote in one game.")
 @click.option("--team", type=NAME, help="For the host or a helper: act for this team.")
 @json_option
 @server_options
@@ -45,6 +53,7 @@ def submit(
     token: str | None,
     name: str | None,
     speaks: Speaks | None,
+    against: str | None,
     no_wait: bool,
     versions: bool,
     show: int | None,
@@ -64,11 +73,14 @@ def submit(
     \b
     Examples:
       sttt submit my-bot --tournament class --token TOKEN
+      sttt submit my-bot --tournament class --try house:easy
       sttt submit --tournament class --list
       sttt submit --tournament class --games
     """
     asked: list[Callable[[Team], Awaitable[actions.Answer]]] = []
-    if path:
+    if against is not None:
+        asked.append(partial(actions.try_bot, path=path, speaks=speaks, against=against))
+    elif path:
         asked.append(partial(actions.hand_in, path=path, speaks=speaks, wait=not no_wait))
     asked += [actions.list_versions] * versions + [actions.list_games] * games
     for action, value in (
@@ -80,7 +92,7 @@ def submit(
     asked += [partial(actions.show_game, game=game)] if game else []
     if len(asked) != 1:
         raise click.UsageError(
-            "give PATH, or one of --list, --show, --use, --download, --games, --game"
+            "give PATH, or one of --try, --list, --show, --use, --download, --games, --game"
         )
 
     async def act() -> actions.Answer:

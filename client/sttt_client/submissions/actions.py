@@ -10,8 +10,9 @@ import click
 from sttt_protocol import messages as m
 from sttt_protocol.messages.submissions import Speaks
 
+from ..errors import ClientError
 from ..text import note, printable
-from . import archives, tables
+from . import archives, game_reports, tables
 from .sources import folder_name
 from .team import Team
 
@@ -45,7 +46,7 @@ def _verdict(found: m.Versions) -> Answer:
     [version] = found.versions
     state = version.state if version.state in ("passed", "failed") else f"is {version.state}"
     how = f" ({version.language}, speaks {version.speaks})" if version.language else ""
-    plays = "It plays." if found.current == version.number else tables.what_plays(found)
+    plays = "It plays." if tables.plays(found, version) else tables.what_plays(found)
     text = f"{version.words or ''}\n\nVersion {version.number} {state}{how}. {plays}".strip()
     return Answer(found, partial(click.echo, printable(text, keep="\n\t")), state == "failed")
 
@@ -70,9 +71,32 @@ async def download(team: Team, number: int) -> Answer:
 
 async def list_games(team: Team) -> Answer:
     found = await team.reports(_GAMES_LISTED)
-    return Answer({"reports": found.reports}, partial(tables.print_reports, found))
+    return Answer({"reports": found.reports}, partial(game_reports.print_list, found))
 
 
 async def show_game(team: Team, game: str) -> Answer:
+    if game.startswith("test-"):
+        return _test_result(await team.wait_for_test_game(game))
     found = await team.ask(m.GetBotReports, m.BotReports, game=game)
-    return Answer(found.reports[0], partial(tables.print_report, found))
+    return Answer(found.reports[0], partial(game_reports.print_one, found))
+
+
+async def try_bot(team: Team, path: Path | None, speaks: Speaks | None, against: str) -> Answer:
+    """Without a path, the version that plays."""
+    if path:
+        name, data = archives.pack(path, team.link.limits.hand_in_bytes)
+        bot = {"upload": await team.upload(name, data, speaks, to_try=True)}
+    elif current := (await team.ask(m.GetVersions, m.Versions)).current:
+        bot = {"version": current}
+    else:
+        raise ClientError("no version plays yet: give the PATH of a bot to try")
+    [asked] = (await team.ask(m.TryBot, m.TestGames, against=against, **bot)).games
+    note(f"Asked for the test game {asked.game}. It counts for nothing, and nothing is handed in.")
+    return _test_result(await team.wait_for_test_game(asked.game))
+
+
+def _test_result(game: m.TestGame) -> Answer:
+    if not game.report:
+        return Answer(game, partial(click.echo, printable(game.problem or "", keep="\n\t")), True)
+    show = partial(game_reports.print_one, m.BotReports([game.report]))
+    return Answer(game, show, failed=game.report.fault is not None)

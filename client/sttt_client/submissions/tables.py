@@ -1,4 +1,4 @@
-"""Versions, a bot's games and the workers, as the commands print them."""
+"""Versions and the workers, as the commands print them."""
 
 import time
 
@@ -9,23 +9,23 @@ from sttt_protocol import messages as m
 from ..tables import local_time, print_table
 from ..text import note, printable
 
-_FAULTS = {
-    "timeout": "lost on time",
-    "illegal_move": "illegal move",
-    "crash": "crashed",
-    "limit": "broke a limit",
-    "resign": "resigned",
-}
-
 
 def size(count: int) -> str:
     return f"{count / 2**20:.1f} MB" if count >= 2**20 else f"{-(-count // 1024)} kB"
 
 
+def plays(found: m.Versions, version: m.Version) -> bool:
+    return version.number == found.current and found.status == "active"
+
+
 def what_plays(found: m.Versions) -> str:
-    plays = f"Version {found.current} plays." if found.current else "No version plays yet."
+    if found.status == "left":
+        return "You have withdrawn, so no version plays."
+    if found.status in ("withdrawn", "disqualified"):
+        return f"The host has {found.status} you, so no version plays."
+    now = f"Version {found.current} plays." if found.current else "No version plays yet."
     late = f" Version {found.next} is kept for a later stage or a replay." if found.next else ""
-    return plays + late
+    return now + late
 
 
 def tell_news(found: m.Versions) -> None:
@@ -42,7 +42,7 @@ def print_versions(found: m.Versions) -> None:
             one.number,
             local_time(one.made_at),
             one.sha256[:12],
-            "plays" if one.number == found.current else one.state,
+            "plays" if plays(found, one) else one.state,
             one.language,
             one.speaks,
             size(one.size),
@@ -56,36 +56,6 @@ def print_versions(found: m.Versions) -> None:
     print_table(
         f"Versions of {found.label(found.team)}" + " (frozen)" * found.frozen, (*headings, by), rows
     )
-
-
-def _result(report: m.BotReport) -> str:
-    if report.fault:
-        return _FAULTS.get(report.fault, report.fault)
-    return {report.side: "won", "draw": "drew", "void": "void"}.get(report.result, "lost")
-
-
-def print_reports(found: m.BotReports) -> None:
-    rows = [
-        (
-            *(one.game, one.version, one.side, found.label(one.opponent), _result(one), one.moves),
-            *(one.charged_ms, one.slowest_ms, one.cpu_ms, f"{one.memory_kb / 1024:.1f}"),
-        )
-        for one in found.reports
-    ]
-    headings = (">Game", ">Version", "Side", "Opponent", "Result", ">Moves")
-    figures = (">Time ms", ">Slowest ms", ">CPU ms", ">Memory MB")
-    print_table("Games", (*headings, *figures), rows)
-
-
-def print_report(found: m.BotReports) -> None:
-    print_reports(found)
-    [report] = found.reports
-    if report.stderr is None:
-        click.echo("\nWhat it wrote in this game is no longer kept.")
-    for title, text in ("Why it lost", report.forfeit), ("The end of its stderr", report.stderr):
-        if text:
-            click.secho(f"\n{title}:", bold=True)
-            click.echo(printable(text.rstrip(), keep="\n\t"))
 
 
 def print_workers(found: m.Workers) -> None:

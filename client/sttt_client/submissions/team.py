@@ -42,14 +42,19 @@ class Team:
         return await self.link.ask(self.request(kind, **fields), reply_type)
 
     async def hand_in(self, file_name: str, data: bytes, speaks: Speaks | None) -> m.Versions:
+        upload = await self.upload(file_name, data, speaks)
+        return await self.ask(m.HandIn, m.Versions, upload=upload)
+
+    async def upload(
+        self, file_name: str, data: bytes, speaks: Speaks | None, *, to_try: bool = False
+    ) -> int:
         file_name = "".join(c if c.isprintable() and c != "\\" else "_" for c in file_name)[-100:]
-        begun = await self.ask(
-            m.BeginUpload, m.UploadBegun, file_name=file_name, size=len(data), speaks=speaks
-        )
+        about = {"file_name": file_name, "size": len(data), "speaks": speaks, "to_try": to_try}
+        begun = await self.ask(m.BeginUpload, m.UploadBegun, **about)
         for start in range(0, len(data), UPLOAD_PART_BYTES):
             part = data[start : start + UPLOAD_PART_BYTES]
             await self.ask(m.UploadPart, m.Ok, upload=begun.upload, start=start, data=part)
-        return await self.ask(m.HandIn, m.Versions, upload=begun.upload)
+        return begun.upload
 
     async def wait_for(self, number: int) -> m.Versions:
         """Until that version has passed or failed."""
@@ -67,6 +72,17 @@ class Team:
                 news = told or "Waiting for a free worker..."
             if news != told:
                 note(told := news)
+            await trio.sleep(_POLL_SECONDS)
+
+    async def wait_for_test_game(self, game: str) -> m.TestGame:
+        told = False
+        while True:
+            found = await self.ask(m.GetTestGames, m.TestGames, game=game)
+            if found.games[0].state not in ("waiting", "playing"):
+                return found.games[0]
+            if not found.workers and not told:
+                note(f"No worker is running, so it waits. `--game {game}` shows it later.")
+                told = True
             await trio.sleep(_POLL_SECONDS)
 
     async def reports(self, most: int) -> m.BotReports:
