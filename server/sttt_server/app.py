@@ -28,7 +28,7 @@ from .net.layer import Layer, Stack
 from .net.proxy import ProxyLayer
 from .net.tls import OptionalTlsLayer, TlsLayer
 from .node import Node
-from .services import tournaments
+from .services import backups, tournaments
 from .services.accounts import login
 from .services.records import identity
 from .services.records.identity import Identity
@@ -36,14 +36,16 @@ from .settings import Settings
 from .store.base import Store, StoreError
 from .store.folder import admin_token, locked, write_private
 from .store.opening import open_store
+from .store.sqlite import SqliteStore
+from .store.sqlite.backups import Backups
 from .web.http import HttpLayer
 
+BACKUP_LOOK_SECONDS = 2
 log = structlog.get_logger()
 
 
-def run(settings: Settings) -> None:
+def run(settings: Settings, folder: Path) -> None:
     """Serves until it is told to stop. Raises CannotStart or StoreError."""
-    folder = Path(settings.data).expanduser().resolve()
     given = _given_certificate(settings)
     settings = _fit_connections(settings)
     with ExitStack() as stack:
@@ -91,6 +93,8 @@ async def _serve(
         for listener in listeners.web:
             node.poller.listen(listener, _stack(settings, tls, web))
         nursery.start_soon(_run_tournaments, node)
+        if isinstance(store, SqliteStore) and not settings.single_user:
+            nursery.start_soon(_keep_backups, store.backups)
         if settings.house:
             private = bind(LOOPBACK, 0, "--house")
             node.poller.listen(private, wire)
@@ -133,6 +137,7 @@ def _announce(settings: Settings, folder: Path, console_url: str, fingerprint: s
         facts = {"address": address, "web_url": page, "fingerprint": fingerprint}
         print(json.dumps(facts | {"admin_token_file": str(token_file)}), flush=True)
         return
+    print(f"data in {folder}")
     print(f"web on {page}")
     print(f"host's console: open {console_file}, or {console_url} with {token_file}")
     print(f"certificate's fingerprint: {fingerprint}")
@@ -166,6 +171,17 @@ async def _run_tournaments(node: Node) -> None:
         except Exception:
             log.exception("tournament_work_failed")
         await trio.sleep(1)
+
+
+async def _keep_backups(kept: Backups) -> None:
+    """One that is cut short by the server's end leaves only a file that the next clears away."""
+    while True:
+        await trio.sleep(BACKUP_LOOK_SECONDS * (30 if kept.trouble else 1))
+        try:
+            await trio.to_thread.run_sync(backups.catch_up, kept, abandon_on_cancel=True)
+        except Exception as error:
+            log.exception("backup_failed")
+            kept.trouble = f"the server failed to back itself up: {error}"
 
 
 def _given_certificate(settings: Settings) -> GivenCertificate | None:

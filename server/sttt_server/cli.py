@@ -99,7 +99,7 @@ class _Serve(click.Command):
 @click.option("--host", default=_DEFAULTS.host, help="The address to bind; 0.0.0.0 for all.")
 @click.option("--port", type=_PORT, default=_DEFAULTS.port, help="0 picks a free one.")
 @click.option("--web-port", type=_PORT, help="The page's port.  [default: the next one]")
-@click.option("--data", metavar="DIR", default=_DEFAULTS.data, help="Where everything is kept.")
+@click.option("--data", metavar="DIR", help="Where everything is kept.  [default: your own folder]")
 @click.option("--database", metavar="URL", help="A postgresql:// URL, in place of SQLite.")
 @click.option("--house", is_flag=True, help="Keep the house bots online.")
 @click.option(
@@ -160,9 +160,9 @@ def serve(
 
     \b
     Example:
-      sttt serve --host 0.0.0.0 --data ./club --house
+      sttt serve --host 0.0.0.0 --house
     """
-    from . import app, logs, system
+    from . import app, data_folder, logs, system
     from .listeners import CannotStart
     from .store.base import StoreError
     from .store.opening import check_store
@@ -181,17 +181,17 @@ def serve(
     system.set_up_output()
     logs.configure(settings.log_level)
     try:
+        folder = data_folder.find(settings.data)
         if check:
-            checked = check_store(Path(settings.data).expanduser(), settings.database)
-            click.echo(f"{checked} is sound.")
+            click.echo(f"{check_store(folder, settings.database)} is sound.")
         else:
-            app.run(settings)
+            app.run(settings, folder)
     except (CannotStart, StoreError) as error:
         raise click.ClickException(str(error)) from None
 
 
 @click.command("copy-data")
-@click.option("--data", metavar="DIR", default=_DEFAULTS.data, help="A stopped server's data.")
+@click.option("--data", metavar="DIR", help="A stopped server's data, as for `sttt serve`.")
 @click.option(
     "--database",
     metavar="URL",
@@ -200,13 +200,14 @@ def serve(
     help="An empty PostgreSQL database.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the rows of each table as JSON.")
-def copy_data(data: str, database: str, as_json: bool) -> None:
+def copy_data(data: str | None, database: str, as_json: bool) -> None:
     """Copy a SQLite server's data into PostgreSQL, and check the copy.
 
     \b
     Example:
-      sttt copy-data --data ./club --database postgresql://sttt@localhost/sttt
+      sttt copy-data --database postgresql://sttt@localhost/sttt
     """
+    from . import data_folder
     from .store.base import StoreError
     from .store.opening import check_postgres_url
 
@@ -214,7 +215,8 @@ def copy_data(data: str, database: str, as_json: bool) -> None:
         check_postgres_url(database)
         from .store.postgres.copying import copy_to_postgres
 
-        counts = copy_to_postgres(Path(data).expanduser(), database)
+        folder = data_folder.find(data)
+        counts = copy_to_postgres(folder, database)
     except StoreError as error:
         raise click.ClickException(str(error)) from None
     if as_json:
@@ -223,5 +225,5 @@ def copy_data(data: str, database: str, as_json: bool) -> None:
     for table, count in counts.items():
         click.echo(f"{count:>10}  {table}")
     click.echo("Copied, and every row compared.")
-    if (house_token := Path(data).expanduser() / "house.token").exists():
+    if (house_token := folder / "house.token").exists():
         click.echo(f"For --house, copy {house_token} into that node's data folder.")

@@ -16,7 +16,7 @@ class Settings(Struct, kw_only=True, frozen=True):
     host_name: str = ""  # `host` as it was typed, once `host` is the address that was bound
     port: int = DEFAULT_PORT
     web_port: int | None = None
-    data: str = "sttt-data"
+    data: str | None = None
     database: str | None = None
     house: bool = False
     tls_cert: str | None = None

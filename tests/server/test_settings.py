@@ -15,7 +15,7 @@ def read(tmp_path, monkeypatch):
 
     def read(content, *flags, **env):
         given = []
-        monkeypatch.setattr(app, "run", given.append)
+        monkeypatch.setattr(app, "run", lambda settings, _: given.append(settings))
         monkeypatch.setattr("sttt_server.logs.configure", lambda level: None)
         (tmp_path / "sttt.toml").write_bytes(
             content.encode() if isinstance(content, str) else content

@@ -151,6 +151,11 @@ class Commits:
         return self._writer.trouble or stalled
 
     @property
+    def disk_trouble(self) -> str | None:
+        """Why SQLite cannot write, if that is so. It can still read."""
+        return self._writer.trouble if self.store.kind == "sqlite" else None
+
+    @property
     def cut_off(self) -> bool:
         """Whether the database has been away for so long that other nodes may be reaching it."""
         return self.store.kind == "postgres" and self._busy_for(CUT_OFF_MS)

@@ -15,6 +15,8 @@ from sttt_protocol import ErrorCode, Refusal, codec, serving
 from sttt_protocol import messages as m
 
 from ..services.accounts import login
+from ..services.records.players import Player
+from ..services.records.rights import Rights
 from ..services.routes import Caller
 from .link import in_the_clear
 from .presence import Client
@@ -39,7 +41,7 @@ FEATURES = [
 log = structlog.get_logger()
 
 
-def greet(state: State, session: Session, fields: dict[str, Any]) -> None:
+def greet(state: State, session: Session, fields: dict[str, Any]) -> m.Hello:
     peer = session.link.peer
     hello = serving.read_hello(fields)
     if state.commits.cut_off:
@@ -68,37 +70,54 @@ def greet(state: State, session: Session, fields: dict[str, Any]) -> None:
     )
     job = partial(login.log_in, hello=hello, arrival=arrival)
     state.commits.submit(job, partial(_welcome, state, session, hello), failed)
+    return hello
 
 
 def _welcome(state: State, session: Session, hello: m.Hello, entry: login.Login) -> None:
     player, presence = entry.player, state.presence
     presence.replace(player.id)
     caller = Caller(player.id, player.session or 0)
+    if session.only_looks:
+        session.refuse(Refusal(ErrorCode.SHUTTING_DOWN, "the disk has room again: connect again"))
     if session.closed:
         for snapshot in entry.live:
             state.games.open(snapshot)
         state.commits.submit(partial(login.log_out, caller=caller))
         return
-    session.sign_in(caller, entry.rights)
-    in_drain_at = state.clock.real_ms if state.commits.draining else None
-    registered, admin, human = bool(player.registered), bool(entry.rights), bool(hello.human)
-    presence.arrive(
-        Client(session.link, caller, admin, registered, session.refuse, in_drain_at, human)
-    )
-    version = max(set(hello.versions) & set(codec.VERSIONS))
-    limits = replace(state.settings.limits, frame_bytes=session.frame_bytes)
-    welcome = m.Welcome(version, player.name, entry.token, limits, FEATURES, player_id=player.id)
-    welcome.registered, welcome.admin = registered, admin
-    if rights := entry.rights:
-        welcome.helps = rights.helper.tournament if rights.helper else None
-        welcome.paired = rights.paired
-    if player.label != player.name:
-        welcome.labels = {player.name: player.label}
-    session.reply(hello, welcome)
+    sign_in(state, session, hello, caller, entry.rights, player, entry.token)
     for game_over in entry.ended:
         presence.send_result(player.id, int(game_over.game), codec.encode(game_over))
     state.games.resume(player.id, entry.live)
     state.commits.after_publishing(session.resume)
+
+
+def sign_in(
+    state: State,
+    session: Session,
+    hello: m.Hello,
+    caller: Caller,
+    rights: Rights | None,
+    player: Player | None = None,
+    token: str = "",
+) -> None:
+    """Sends `welcome`. There is no `player` for one of the `onlookers`."""
+    session.sign_in(caller, rights)
+    in_drain_at = state.clock.real_ms if state.commits.draining else None
+    registered, admin, human = bool(player and player.registered), bool(rights), bool(hello.human)
+    state.presence.arrive(
+        Client(session.link, caller, admin, registered, session.refuse, in_drain_at, human)
+    )
+    version = max(set(hello.versions) & set(codec.VERSIONS))
+    limits = replace(state.settings.limits, frame_bytes=session.frame_bytes)
+    welcome = m.Welcome(version, player.name if player else "onlooker", token, limits, FEATURES)
+    welcome.registered, welcome.admin = registered, admin
+    if rights:
+        welcome.helps = rights.helper.tournament if rights.helper else None
+        welcome.paired = rights.paired
+    if player:
+        welcome.player_id = player.id
+        welcome.labels = {player.name: player.label} if player.label != player.name else {}
+    session.reply(hello, welcome)
 
 
 def part(state: State, session: Session) -> None:

@@ -24,6 +24,7 @@ from ..store.notices import Snapshot
 from . import greeting
 from .games import LiveGame
 from .link import in_the_clear
+from .onlookers import Onlookers
 from .session import Session
 from .state import State
 from .upkeep import Upkeep
@@ -33,6 +34,7 @@ class Requests:
     def __init__(self, state: State, upkeep: Upkeep, token_file: m.AdminTokenFile | None) -> None:
         self._state, self._upkeep, self._token_file = state, upkeep, token_file
         self._games, self._presence, self._clock = state.games, state.presence, state.clock
+        self.onlookers = Onlookers(state)
         self._handlers: dict[type[m.Request], Callable[[Session, Any], None]] = {
             m.Hello: self._second_hello,
             m.Ping: self._ping,
@@ -91,7 +93,7 @@ class Requests:
     def serve(self, session: Session, fields: dict[str, Any]) -> None:
         """Any frame but a well-formed move."""
         if not session.player:
-            greeting.greet(self._state, session, fields)
+            self.onlookers.note(session, greeting.greet(self._state, session, fields))
             return
         self._presence.confirm_results(session.player)
         request = codec.to_request(fields)

@@ -32,6 +32,7 @@ LOOKUP_WEIGHT = 8  # in a burst: they are slow, so few may wait
 BURST_BYTES = 32 * 1024
 REQUEST_BYTES = 256  # the least that a request counts for, in memory
 HOST_FRAME_BYTES = 3 * 1024 * 1024  # a roster is one message
+DISK_FULL = "the server cannot write to its disk: games are paused until there is room on it"
 log = structlog.get_logger()
 
 
@@ -71,6 +72,11 @@ class Session:
         self.player, self.caller, self.rights = caller.player, caller, rights
         if rights:  # the host must get through when its own classroom floods
             self._share, self.frame_bytes = None, max(self.frame_bytes, HOST_FRAME_BYTES)
+
+    @property
+    def only_looks(self) -> bool:
+        """See `onlookers`."""
+        return self.player < 0
 
     def receive(self, body: bytes) -> None:
         """One frame's body. A move passes those that are held, unless the client floods."""
@@ -145,7 +151,10 @@ class Session:
         if spent and self.player and not (self._paused or self.closed):
             self.pause()
             self.link.peer.count_memory("requests", self._held_bytes + self._burst_bytes)
-            self.after_commit(self._resume_after_lookups)
+            if self._commits.disk_trouble and self._ticket <= self._commits.published:
+                self._commits.after_publishing(self._resume_after_lookups)
+            else:
+                self.after_commit(self._resume_after_lookups)
 
     def _resume_after_lookups(self) -> None:
         def done(_: object) -> None:
@@ -176,7 +185,11 @@ class Session:
     def submit(
         self, request: m.Request, run: Callable[[Transaction], T], done: Callable[[T], Any]
     ) -> None:
-        self._ticket = self._commits.submit(run, done, partial(self.fail, request))
+        # A player's request waits for room. The host's would hold up every look-up behind it.
+        if self.only_looks or (self._commits.disk_trouble and isinstance(request, m.HostRequest)):
+            self.refuse_request(request.id, Refusal(ErrorCode.INTERNAL_ERROR, DISK_FULL))
+        else:
+            self._ticket = self._commits.submit(run, done, partial(self.fail, request))
 
     def hold_moves(self, game: str) -> None:
         """Keeps this client's moves in a game behind what it has submitted so far."""
@@ -190,7 +203,7 @@ class Session:
     def look_up(
         self,
         request: m.Request,
-        query: Callable[[Database], m.Event | None],
+        query: Callable[[Database], object],
         then: Callable[[m.Request, Any], None] | None = None,
     ) -> None:
         """Its answer is the reply, unless `then` is given it."""

@@ -125,6 +125,7 @@ class Core:
         if real_ms >= self._upkeep_at:
             self._upkeep_at = real_ms - real_ms % UPKEEP_MS + UPKEEP_MS
             self.upkeep.run()
+            self._requests.onlookers.admit_if_disk_is_full()
             self._network.keep_up()
 
     def read_clock(self) -> None:
