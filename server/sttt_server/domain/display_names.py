@@ -58,7 +58,7 @@ def key(name: str) -> str:
     seen = "".join(
         char
         for char in letters
-        if char not in _JOINERS and "VARIATION SELECTOR" not in unicodedata.name(char, "")
+        if char not in f"\0{_JOINERS}" and "VARIATION SELECTOR" not in unicodedata.name(char, "")
     )
     return " ".join(unicodedata.normalize("NFKC", seen).split())
 

@@ -5,25 +5,19 @@ key works from one address, for one evening, and for no `PrivateRequest`. The ke
 token that asked for the code, and ends with that token.
 """
 
-import re
 import secrets
 
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
 from ...store.base import Database, Transaction
-from ..records import audit, players, rights
+from ..records import audit, codes, players, rights
 from ..routes import Caller, command, query
 
 CODE_MS = 10 * 60_000
 KEY_MS = 12 * 3_600_000
 MOST_DEVICES = 20  # for each token
-# Ten of these make 49 bits, which is far more than can be tried before a code expires.
-_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
-
-
-def _hash_code(typed: str) -> bytes:
-    return players.hash_token(re.sub(r"\W", "", typed).upper())
+CODE_LENGTH = 10  # 49 bits, which is far more than can be tried before a code expires
 
 
 @command(m.CreatePairingCode)
@@ -40,10 +34,10 @@ def create_code(tx: Transaction, caller: Caller, request: m.CreatePairingCode) -
         "DELETE FROM devices WHERE expires_at <= ? OR issuer_hash = ? AND address IS NULL",
         *(tx.now, issuer),
     )
-    code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(5)) for _ in range(2))
+    code = codes.new(CODE_LENGTH)
     tx.execute(
         "INSERT INTO devices (secret_hash, issuer_hash, expires_at) VALUES (?, ?, ?)",
-        *(_hash_code(code), issuer, tx.now + CODE_MS),
+        *(codes.hashed(code), issuer, tx.now + CODE_MS),
     )
     return m.PairingCode(code, tx.now + CODE_MS)
 
@@ -53,12 +47,11 @@ def _unused_code(db: Database, code: str) -> tuple[int, rights.Rights]:
     row = db.row(
         "SELECT id, issuer_hash FROM devices "
         "WHERE secret_hash = ? AND address IS NULL AND expires_at > ?",
-        *(_hash_code(code), db.now),
+        *(codes.hashed(code), db.now),
     )
     if row and (issuer := rights.of_token(db, row[1])):
         return row[0], issuer
-    problem = "that code is mistyped, has been used, or has expired: ask for a new one"
-    raise Refusal(ErrorCode.NOT_FOUND, problem)
+    raise codes.refusal()
 
 
 @command(m.PairDevice)

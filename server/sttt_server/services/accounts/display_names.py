@@ -30,12 +30,6 @@ def store(tx: Transaction, player: int, name: str, shown: str, *, from_host: boo
     labels.store(tx, player, name, shown, from_host=from_host)
 
 
-def erase(tx: Transaction, name: str) -> list[str]:
-    """Those of all who have held this name, which it gives back."""
-    found = tx.execute("DELETE FROM display_names WHERE lower(name) = ? RETURNING shown", name)
-    return [shown for (shown,) in found]
-
-
 @query(m.GetDisplayNames)
 def get_display_names(db: Database, request: m.GetDisplayNames) -> m.DisplayNames:
     return m.DisplayNames([m.Named(*pair) for pair in of(db, request.names).items()])
@@ -59,7 +53,7 @@ def _check_free(db: Database, name: str, own: int = 0) -> list[Player]:
     others = [other for other in found if other]
     for other in others:
         if tournaments.holds_name(db, other):
-            same = key(other.label).startswith(key(name))
+            same = key(name) == other.name.lower() or key(other.label).startswith(key(name))
             problem = "is taken" if same else "looks like another player's"
             raise Refusal(
                 ErrorCode.CONFLICT,
@@ -106,8 +100,9 @@ def _change(tx: Transaction, player: Player, shown: str, *, from_host: bool) -> 
 def set_display_name(tx: Transaction, caller: Caller, request: m.SetDisplayName) -> None:
     tx.lock_only(locks.player(caller.player))
     player = players.calling(tx, caller)
-    if tx.value("SELECT from_host FROM display_names WHERE player = ?", player.id):
-        raise Refusal(ErrorCode.FORBIDDEN, "the host gave you your display name: ask for a change")
+    given = tx.value("SELECT from_host FROM display_names WHERE player = ?", player.id)
+    if given or players.former_names(tx, player.id):
+        raise Refusal(ErrorCode.FORBIDDEN, "the host gave you your name: ask for a change")
     shown = read(request.display_name) if request.display_name else player.name
     claim(tx, shown, player.id)
     _change(tx, player, shown, from_host=False)
@@ -120,4 +115,4 @@ def give_display_name(tx: Transaction, caller: Caller, request: m.GiveDisplayNam
     if shown != player.name:
         players.check_name(shown)
     _change(tx, player, shown, from_host=True)
-    audit.record(tx, "display_name", player.name)
+    audit.about(tx, "display_name", player.id)

@@ -46,8 +46,8 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     before = person = None
     if hello.token is not None:
         if tx.overlaps:
-            tx.lock(locks.player(_owner(tx, hello.token, hello.name)[0].id))
-        before, person = _owner(tx, hello.token, hello.name)
+            tx.lock(locks.player(owner(tx, hello.token, hello.name)[0].id))
+        before, person = owner(tx, hello.token, hello.name)
     shown = None if before else display_names.chosen_in(hello)
     name = before.name if before else hello.name or _unused_name(tx, shown)
     if (reason := players.ban_reason(tx, name)) is not None:
@@ -90,9 +90,9 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     return login
 
 
-def _owner(db: Database, token: str, name: str | None) -> tuple[Player, int | None]:
+def owner(db: Database, token: str, name: str | None = None) -> tuple[Player, int | None]:
     """The token's player, and the person if it is the token of a team's member."""
-    for player in players.where(db, "token_hash = ?", players.hash_token(token)):
+    if player := players.by_token(db, token):
         if name is None or name.lower() == player.name.lower():
             return player, None
         if name.lower() in players.former_names(db, player.id):  # it may not have heard yet
@@ -145,7 +145,8 @@ def free_name(tx: Transaction, name: str) -> None:
         return
     if tournaments.holds_name(tx, holder):
         raise Refusal(
-            ErrorCode.NAME_TAKEN, f"the name {name} is taken: choose another, or send its token"
+            ErrorCode.NAME_TAKEN,
+            f"the name {name} is taken: choose another, or sign in if it is yours",
         )
     players.forget(tx, holder.id)
 

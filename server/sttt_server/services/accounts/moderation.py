@@ -5,13 +5,14 @@ from collections import defaultdict
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
+from ...domain.display_names import ascii_names
 from ...settings import limit_key
 from ...store.base import Database, Transaction
 from .. import tournaments
 from ..games import ending
-from ..records import audit, players, rights
+from ..records import audit, labels, players, rights
 from ..routes import Caller, command, query
-from . import login
+from . import display_names, erasing, login
 
 CONNECTIONS_PAGE = 5000
 SHARED_ADDRESSES = 200
@@ -39,9 +40,9 @@ def _because(what: str, reason: str | None) -> str:
 def kick(tx: Transaction, caller: Caller, request: m.Kick) -> None:
     player = players.named(tx, request.name)
     if not player.online:
-        raise Refusal(ErrorCode.NOT_FOUND, f"{player.name} is not online")
+        raise Refusal(ErrorCode.NOT_FOUND, f"{player.label} is not online")
     login.dismiss(tx, player, ErrorCode.KICKED, _because("the host sent you off", request.reason))
-    audit.record(tx, "kick", player.name, request.reason)
+    audit.about(tx, "kick", player.id, request.reason)
 
 
 @command(m.Ban)
@@ -54,15 +55,20 @@ def ban(tx: Transaction, caller: Caller, request: m.Ban) -> None:
     login.dismiss(tx, player, ErrorCode.BANNED, _because("the host banned you", request.reason))
     tournaments.player_banned(tx, player._replace(session=None))
     ending.forfeit_all(tx, player.id)
-    audit.record(tx, "ban", player.name, request.reason)
+    audit.about(tx, "ban", player.id, request.reason)
 
 
 @command(m.Unban)
 def unban(tx: Transaction, caller: Caller, request: m.Unban) -> None:
-    if players.ban_reason(tx, request.name) is None:
-        raise Refusal(ErrorCode.NOT_FOUND, f"{request.name} is not banned")
-    tx.execute("DELETE FROM bans WHERE name = ?", request.name.lower())
-    audit.record(tx, "unban", request.name)
+    """A ban outlives a guest's row, so the name may be nobody's now."""
+    player, shown = players.find(tx, request.name), display_names.read(request.name)
+    handle = player.name if player else next(ascii_names(shown))
+    if not tx.execute("DELETE FROM bans WHERE name = ? RETURNING name", handle.lower()):
+        raise Refusal(ErrorCode.NOT_FOUND, f"{shown} is not banned")
+    if player:
+        audit.about(tx, "unban", player.id)
+    else:
+        audit.record(tx, "unban", handle)
 
 
 @command(m.ResetToken)
@@ -70,13 +76,18 @@ def reset_token(tx: Transaction, caller: Caller, request: m.ResetToken) -> m.Tok
     player, token = players.named(tx, request.name), players.new_token()
     rights.check_may_let_in(tx, player)
     if player.house:
-        raise Refusal(ErrorCode.FORBIDDEN, f"{player.name} is a house bot: its token is fixed")
+        raise Refusal(ErrorCode.FORBIDDEN, f"{player.label} is a house bot: its token is fixed")
     tx.execute(
         "UPDATE players SET token_hash = ? WHERE id = ?", players.hash_token(token), player.id
     )
     login.dismiss(tx, player, ErrorCode.KICKED, "the host has reset your token")
-    audit.record(tx, "reset_token", player.name)
+    audit.about(tx, "reset_token", player.id)
     return m.Tokens(tokens=[m.IssuedToken(player.name, token)])
+
+
+@command(m.ErasePlayer)
+def erase(tx: Transaction, caller: Caller, request: m.ErasePlayer) -> m.Erased:
+    return m.Erased(erasing.erase_named(tx, request.name))
 
 
 def _switch(tx: Transaction, name: players.Switch, is_open: bool) -> None:
@@ -126,5 +137,7 @@ def get_shared_addresses(db: Database, request: m.GetSharedAddresses) -> m.Share
 
 @query(m.GetAudit)
 def get_audit(db: Database, request: m.GetAudit) -> m.Audit:
-    rows = db.rows("SELECT done_at, action, subject, note FROM audit ORDER BY id DESC LIMIT 200")
+    handle = "coalesce((SELECT name FROM players WHERE players.id = audit.player), subject)"
+    subject = labels.column("audit.player", handle)
+    rows = db.rows(f"SELECT done_at, action, {subject}, note FROM audit ORDER BY id DESC LIMIT 200")
     return m.Audit(entries=[m.AuditEntry(*row) for row in rows])

@@ -41,12 +41,13 @@ def get_leaderboard(db: Database, request: m.GetLeaderboard) -> m.Leaderboard:
 
 @query(m.GetPlayer)
 def get_player(db: Database, request: m.GetPlayer) -> m.Player:
-    player = players.by_name(db, request.name)
+    player = players.find(db, request.name)
     if not player and (former := history.last_holder(db, request.name)):
         return m.Player(
             former.name, False, False, False, [], [], [], [], player_id=former.id, expired=True
         )
-    player = player or players.named(db, request.name)
+    if not player:
+        raise players.nobody_named(request.name)
     entered = db.rows(
         "SELECT tournaments.name FROM entrants JOIN tournaments ON tournaments.id = tournament "
         "WHERE player = ? AND ended = 0 AND entrants.status = 'active' ORDER BY tournament",

@@ -50,8 +50,8 @@ def hosted(db: Database, name: str) -> Tournament:
 
 def of(db: Database, request: m.TeamRequest) -> Team:
     tournament = hosted(db, request.tournament)
-    for player in players.where(db, "token_hash = ?", players.hash_token(request.token)):
-        if (request.team or player.name).lower() != player.name.lower():
+    if player := players.by_token(db, request.token):
+        if request.team and players.find(db, request.team) != player:
             raise Refusal(ErrorCode.FORBIDDEN, f"that token does not belong to {request.team}")
         if not player.registered:
             raise Refusal(ErrorCode.FORBIDDEN, "a guest cannot hand a bot in: register first")

@@ -107,9 +107,9 @@ def _why_no_claim(tx: Transaction, game: Game, opponent: Player, ply: int) -> st
     elif opponent.human and owes_first_move:
         since = max(game.started_at, tx.up_since)
     else:
-        return f"{opponent.name} is connected"
+        return f"{opponent.label} is connected"
     left_ms = since + tx.limits.absence_ms - tx.now
-    return f"{opponent.name} has {-(-left_ms // 1000)} s more" if left_ms > 0 else None
+    return f"{opponent.label} has {-(-left_ms // 1000)} s more" if left_ms > 0 else None
 
 
 def _claimed(game: Game, side: Side, ply: int) -> Outcome:

@@ -6,6 +6,7 @@ from sttt_protocol import ErrorCode, GameRecord, Refusal
 from sttt_protocol import messages as m
 from sttt_protocol.rules import SIDES, other
 
+from ...domain.display_names import key
 from ...store import locks
 from ...store.base import LOG_ENTRY, Database, Transaction
 from ..records import games, players
@@ -113,13 +114,13 @@ def _searches(db: Database, request: m.GetGames) -> list[_Search]:
         if request.result in ("won", "lost"):
             raise Refusal(ErrorCode.BAD_MESSAGE, f"the result `{request.result}` needs `player`")
         return [_Search(event, fitting)]
-    holder = players.by_name(db, request.player) or last_holder(db, request.player)
+    holder = players.find(db, request.player) or last_holder(db, request.player)
     searches = []
     for side in SIDES:
         own = fitting | event | {f"{side}_id = ?": holder.id if holder else 0}
         if request.result in ("won", "lost"):
             own["result = ?"] = side if request.result == "won" else other(side)
-        searches.append(_Search({f"lower({side}) = ?": request.player.lower()}, own))
+        searches.append(_Search({f"lower({side}) = ?": holder.name.lower() if holder else ""}, own))
     return searches
 
 
@@ -136,7 +137,7 @@ def last_holder(db: Database, name: str) -> FormerPlayer | None:
         for row in db.rows(
             f"SELECT id, {side}_id, {side} FROM games WHERE lower({side}) = ? "
             "ORDER BY id DESC LIMIT 1",
-            name.lower(),
+            key(name),
         )
     ]
     return FormerPlayer(*max(latest)[1:]) if latest else None

@@ -32,7 +32,7 @@ def _sides(tx: Transaction, game: Game) -> tuple[Player, Player]:
 
 def _check_online(bot: Player) -> None:
     if not bot.online:
-        raise Refusal(ErrorCode.NOT_FOUND, f"{bot.name} is not online: try again shortly")
+        raise Refusal(ErrorCode.NOT_FOUND, f"{bot.label} is not online: try again shortly")
 
 
 @command(m.GetHint)

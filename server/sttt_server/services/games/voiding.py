@@ -23,11 +23,10 @@ def void_game(tx: Transaction, caller: Caller, request: m.VoidGame) -> None:
 @command(m.VoidResults)
 def void_results(tx: Transaction, caller: Caller, request: m.VoidResults) -> m.ResultsVoided:
     if request.game is not None and request.player is None:
-        subject, chosen = f"game {request.game}", _finished(games.find(tx, request.game))
+        player, chosen = None, _finished(games.find(tx, request.game))
     elif request.player is not None and request.game is None:
         player = players.named(tx, request.player)
         rated = "SELECT game FROM rating_changes WHERE player = ? ORDER BY game DESC LIMIT ?"
-        subject = player.name
         chosen = games.where(tx, f"id IN ({rated}) ORDER BY id DESC", player.id, AT_A_TIME + 1)
     else:
         raise Refusal(ErrorCode.BAD_MESSAGE, "give either `game` or `player`")
@@ -35,8 +34,10 @@ def void_results(tx: Transaction, caller: Caller, request: m.VoidResults) -> m.R
     for game in chosen[:AT_A_TIME]:
         _take_back(tx, game)
         (reply.unrated if game.tournament else reply.games).append(str(game.id))
-    if chosen:
-        audit.record(tx, "void_results", subject, request.reason)
+    if chosen and player:
+        audit.about(tx, "void_results", player.id, request.reason)
+    elif chosen:
+        audit.record(tx, "void_results", f"game {request.game}", request.reason)
     if any(game.rated for game in chosen):
         rerating.begin(tx)
     reply.more = reply.more or rerating.step(tx)

@@ -49,7 +49,7 @@ def reads(db: Database, player: int) -> list[Callable[[], object]]:
 def check_can_play(tx: Transaction, player: Player, *, rated: bool) -> None:
     if rated and not player.registered:
         raise Refusal(
-            ErrorCode.FORBIDDEN, f"{player.name} is a guest, and rated games need `register` first"
+            ErrorCode.FORBIDDEN, f"{player.label} is a guest, and rated games need `register` first"
         )
     if tx.draining:
         raise _refusal("the server is about to stop and starts no games")
@@ -76,12 +76,12 @@ def check_can_challenge(
         one for (one,) in tx.rows("SELECT challenger FROM challenges WHERE target = ?", target.id)
     ]
     own = senders.count(challenger.id)
-    _check_share(own, len(senders), 2 * tx.limits.seeks, f"challenges to {target.name}")
+    _check_share(own, len(senders), 2 * tx.limits.seeks, f"challenges to {target.label}")
     pace = seeking.pace(clock)
     if target.house and (pace == "long" or (pace == "untimed" and rated)):
         raise Refusal(
             ErrorCode.TERMS_DIFFER,
-            f"{target.name} plays only clocks that give a side at most 6 hours for 30 moves, "
+            f"{target.label} plays only clocks that give a side at most 6 hours for 30 moves, "
             "or an unrated game with no clock",
         )
     check_house_share(tx, challenger, target)
@@ -90,7 +90,7 @@ def check_can_challenge(
 def check_house_share(db: Database, player: Player, opponent: Player) -> None:
     if opponent.house and opponent.id in at_house_share(db, player.id):
         share = seeking.house_share(opponent.name)
-        raise _refusal(f"{opponent.name} gives one opponent {share} of its games at once")
+        raise _refusal(f"{opponent.label} gives one opponent {share} of its games at once")
 
 
 def at_house_share(db: Database, player: int) -> set[int]:

@@ -85,9 +85,9 @@ def _offer(tx: Transaction, challenger: Player, target: Player, offer: Challenge
     if target.id == challenger.id:
         raise Refusal(ErrorCode.FORBIDDEN, "you cannot challenge yourself")
     if not target.online:
-        raise Refusal(ErrorCode.NOT_FOUND, f"{target.name} is not online")
+        raise Refusal(ErrorCode.NOT_FOUND, f"{target.label} is not online")
     if offer.rated and not target.registered:
-        raise Refusal(ErrorCode.FORBIDDEN, f"{target.name} is a guest and cannot play rated games")
+        raise Refusal(ErrorCode.FORBIDDEN, f"{target.label} is a guest and cannot play rated games")
     bounds.check_can_play(tx, challenger, rated=bool(offer.rated))
     bounds.check_can_challenge(tx, challenger, target, offer.clock, rated=bool(offer.rated))
     offer = offer._replace(expires_at=tx.now + tx.limits.challenge_ms)

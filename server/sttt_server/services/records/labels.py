@@ -18,6 +18,7 @@ from ...store.base import Database, Transaction
 from ...store.notices import Renamed
 
 T = TypeVar("T")
+EARLIER_NAMES = 50  # that are kept for one player
 # `look` of a handle. The index `players_by_look` has the same expression.
 HANDLE_LOOK = (
     "replace(lower(replace(replace(replace(name, 'I', 'l'), '1', 'l'), '0', 'o')), 'rn', 'm')"
@@ -85,6 +86,8 @@ def look_alikes(db: Database, name: str, limit: int) -> set[int]:
 def store(tx: Transaction, player: int, handle: str, shown: str, *, from_host: bool) -> None:
     """Sets a display name, or takes it away if it is the handle. It does not `announce` it."""
     before = tx.execute("DELETE FROM display_names WHERE player = ? RETURNING shown", player)
+    for (old,) in before:
+        _remember(tx, player, old)
     if shown != handle:
         tx.execute(
             "INSERT INTO display_names (player, name, shown, label, key, look, from_host) "
@@ -94,6 +97,23 @@ def store(tx: Transaction, player: int, handle: str, shown: str, *, from_host: b
         )
     for name in {shown, handle, *(old for (old,) in before)}:
         relabel_look_alikes(tx, name, but=player)
+
+
+def _remember(tx: Transaction, player: int, name: str) -> None:
+    tx.execute("DELETE FROM earlier_names WHERE player = ? AND name = ?", player, name)
+    tx.execute("INSERT INTO earlier_names (player, name) VALUES (?, ?)", player, name)
+    tx.execute(
+        "DELETE FROM earlier_names WHERE player = ? AND id NOT IN "
+        "(SELECT id FROM earlier_names WHERE player = ? ORDER BY id DESC LIMIT ?)",
+        *(player, player, EARLIER_NAMES),
+    )
+
+
+def erase(tx: Transaction, player: int) -> set[str]:
+    """Deletes a player's display names, present and earlier, and gives them."""
+    found = tx.execute("DELETE FROM display_names WHERE player = ? RETURNING shown", player)
+    found += tx.execute("DELETE FROM earlier_names WHERE player = ? RETURNING name", player)
+    return {name for (name,) in found}
 
 
 def _label(db: Database, player: int, handle: str, shown: str) -> str:

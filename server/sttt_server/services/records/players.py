@@ -147,6 +147,17 @@ def hash_token(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
+def token_hash(db: Database, token: str) -> bytes:
+    """The hash to look a player or a member up by. A device's token stands for its owner's."""
+    hashed = hash_token(token)
+    return db.value("SELECT stands_for FROM device_tokens WHERE token_hash = ?", hashed) or hashed
+
+
+def by_token(db: Database, token: str) -> Player | None:
+    owners = "coalesce((SELECT stands_for FROM device_tokens WHERE token_hash = ?), ?)"
+    return next(iter(where(db, f"token_hash = {owners}", *[hash_token(token)] * 2)), None)
+
+
 def create(
     tx: Transaction,
     name: str,
@@ -183,6 +194,11 @@ def forget(tx: Transaction, player: int) -> None:
         "AND NOT EXISTS (SELECT 1 FROM games WHERE lower(x) = lower(name) AND x_id = player) "
         "AND NOT EXISTS (SELECT 1 FROM games WHERE lower(o) = lower(name) AND o_id = player)",
         player,
+    )
+    tx.execute(
+        "DELETE FROM earlier_names WHERE player = ? "
+        "AND NOT EXISTS (SELECT 1 FROM display_names WHERE player = ?)",
+        *(player, player),
     )
     tx.execute("DELETE FROM seats WHERE player = ?", player)
     gone = tx.execute("DELETE FROM players WHERE id = ? RETURNING name, named", player)

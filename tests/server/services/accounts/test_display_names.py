@@ -42,10 +42,10 @@ def test_the_hosts_choice_stands(core, players):
     assert shown(players[1], "X") == {"X": "Équipe 1"}
 
 
-def test_it_follows_a_renaming(core, players):
+def test_a_renaming_replaces_it(core, players):
     players[0].ask("set_display_name", display_name="Zoë")
     core.host().ask("rename_player", name="x", to="y")
-    assert shown(players[1], "x", "y") == {"y": "Zoë"}
+    assert shown(players[1], "x", "y") == {}
 
 
 def test_the_next_holder_of_a_name_does_not_inherit_it(core, players):

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.server.services.contest.support import USAGE, Contest, Worker, done, whole_game
 from tests.server.services.records.test_ratings import rated_game
 from tests.support.wire import play, start_game
@@ -79,8 +81,8 @@ def test_an_erased_player_is_nowhere_in_the_database(core):
     host.ask("import_roster", tournament="next", names=["Zebediah", "other"])
     roster = "name,display name,mail\nZebediah,Zébulon,z@example.org\n".encode()
     assert host.ask("enter_roster", tournament="next", data=roster)["type"] == "roster_entered"
-    host.ask("add_helper", tournament="next", helper="zebediah")
-    host.ask("withdraw_entrant", tournament="next", name="other", note="at odds with Zébulon")
+    host.ask("give_display_name", name="zebediah", display_name="Zeb the Great")
+    host.ask("withdraw_entrant", tournament="next", name="other", note="at odds with ZÉBULON")
     host.ask("ban", name=core.player("zebediah2").name, reason="a friend of ZEBEDIAH")
     host.ask("rename_player", name="zebediah2", to="friend")
     host.ask("erase_player", name="friend")
@@ -94,7 +96,11 @@ def test_an_erased_player_is_nowhere_in_the_database(core):
     rating = other.ask("get_player", name="other")["ratings"][0]["rating"]
 
     alias = host.ask("erase_player", name="zebediah")["alias"]
-    assert [secret for secret in secrets if secret in everything_stored(core)] == []
+    assert [
+        one
+        for one in everything_stored(core).splitlines()
+        if any(secret in one for secret in secrets)
+    ] == []
     assert other.expect("game_over", game=live)["reason"] == "forfeit"
     assert sorted(table(host)) == [(alias, 0.5), ("other", 0.5)]
     assert len(other.ask("get_games", player="other")["games"]) == 4
@@ -113,9 +119,11 @@ def test_erasing_leaves_longer_names_alone_and_a_running_tournament_goes_on(core
     for player in (ann, anna, dotted):
         player.ask("join", **CUP)
     assert host.ask("start_tournament", **CUP)["type"] == "ok"
-    host.ask("kick", name=core.player("c").name, reason="ann, anna, ann.b and ann-2")
-    alias = host.ask("erase_player", name="ann")["alias"]
-    assert host.ask("get_audit")["entries"][1]["note"] == f"{alias}, anna, ann.b and ann-2"
+    for reason in ("anna, ann.b and ann-2", "Sorry, Ann."):
+        host.ask("kick", name=core.player().name, reason=reason)
+    done(host.ask("erase_player", name="ann"))
+    notes = [entry["note"] for entry in host.ask("get_audit")["entries"]]
+    assert notes == ["", "", "anna, ann.b and ann-2"]
     core.wait(500)
     [game] = dotted.ask("get_player", name="ann.b")["live_games"]
     dotted.ask("resign", game=game)
@@ -135,7 +143,7 @@ def test_an_erased_teams_files_and_reports_are_nowhere_in_the_database(core):
     assert b"quillon" in everything_stored(core)
     alias = done(cup.host.ask("erase_player", name="zebediah"))["alias"]
     assert [one for one in (b"zebediah", b"quillon") if one in everything_stored(core)] == []
-    assert core.rows("SELECT stderr FROM bot_reports") == [(f"{alias} plays bob",)]
+    assert core.rows("SELECT stderr FROM bot_reports") == [(None,)]
     assert {name for name, _ in table(cup.host)} == {alias, "bob"}
 
 
@@ -147,3 +155,56 @@ def test_a_lapsed_guests_display_name_is_kept_only_for_its_games(core):
         guest.close()
         core.player(guest.name)
     assert core.rows("SELECT shown FROM display_names") == [("The player",)]
+
+
+def test_rename_changes_the_name_that_people_see_and_tells_their_screens(core):
+    zoe, other = core.player(display_name="Zoe Muler", human=True), core.player("other")
+    host, watcher = core.host(), core.player()
+    game = start_game(zoe, other)
+    watcher.ask("watch", game=game)
+    done(host.ask("rename_player", name="zoe muler", to="Zoë Müller"))
+    core.wait(1000)
+    watcher.expect("names_changed")
+    state = watcher.ask("watch", game=game)
+    assert state["labels"] == {state["x"]: "Zoë Müller"}
+    assert "names_changed" not in [message["type"] for message in other.drain()]
+    refusal = other.ask("challenge", to="Zoë Müller")
+    assert refusal["message"] == "Zoë Müller is not online"
+    back = core.player("Zoe-Muler", token=zoe.token)
+    assert back.ask("set_display_name", display_name="Rude")["code"] == "forbidden"
+    entry = host.ask("get_audit")["entries"][0]
+    assert (entry["subject"], entry["note"]) == ("Zoë Müller", "was Zoe Muler")
+
+
+def test_renaming_and_erasing_teams_called_by_numbers_leaves_other_records_alone(core):
+    cup = Contest(core, games_per_pairing=1).enter("2", "4")
+    worker = Worker(cup)
+    cup.start()
+    worker.take()
+    printed = USAGE | {"stderr": "score 4"}
+    done(worker.report(whole_game(), ending={"x": printed, "o": printed}))
+    core.account("1")
+    done(cup.host.ask("kick", name=core.player("3").name, reason="round 1, board 4"))
+    done(cup.host.ask("rename_player", name="1", to="Tigers"))
+    done(cup.host.ask("erase_player", name="4"))
+    assert core.rows("SELECT stderr FROM bot_reports") == [("score 4",)]
+    assert core.rows("SELECT note FROM audit WHERE action = 'kick'") == [("round 1, board 4",)]
+
+
+def test_an_erased_players_alias_may_be_taken_in_old_data(sqlite_core):
+    core, host = sqlite_core, sqlite_core.host()
+    number = core.account("ada").welcome["player_id"]
+    core.account("other")
+    alias = f"erased-{number}"
+    core.submit(lambda tx: tx.execute("UPDATE players SET name = ? WHERE name = 'other'", alias))
+    first = done(host.ask("erase_player", name="ada"))["alias"]
+    assert first != alias and done(host.ask("erase_player", name=first))["alias"] == first
+
+
+@pytest.mark.parametrize("name", ["\0", "a\0b", " ", "%", "\x1b[31m", "ß" * 256, "a (b)"])
+def test_any_text_as_a_name_is_refused_in_plain_words(core, name):
+    host = core.host()
+    for request in ("get_player", "kick", "ban", "unban", "erase_player", "ask_to_sign_in"):
+        refusal = host.ask(request, name=name)
+        assert refusal["code"] in ("not_found", "bad_message") and refusal["message"].isprintable()
+    assert host.ask("get_games", player=name)["games"] == []
