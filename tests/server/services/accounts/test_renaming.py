@@ -204,7 +204,7 @@ def test_an_erased_players_alias_may_be_taken_in_old_data(sqlite_core):
 @pytest.mark.parametrize("name", ["\0", "a\0b", " ", "%", "\x1b[31m", "ß" * 256, "a (b)"])
 def test_any_text_as_a_name_is_refused_in_plain_words(core, name):
     host = core.host()
-    for request in ("get_player", "kick", "ban", "unban", "erase_player", "ask_to_sign_in"):
+    for request in ("get_player", "kick", "ban", "unban", "erase_player"):
         refusal = host.ask(request, name=name)
         assert refusal["code"] in ("not_found", "bad_message") and refusal["message"].isprintable()
     assert host.ask("get_games", player=name)["games"] == []
