@@ -1,7 +1,7 @@
 """Which tests are in the quick tier, `pytest -m quick`. It needs nothing but Python."""
 
 SLOW_FIXTURES = {
-    *("start_server", "postgres", "browser", "open_release"),
+    *("start_server", "network", "postgres", "browser", "open_release"),
     *("terminal", "piped", "sandbox", "workshop"),
 }
 # These compile, train or start processes by themselves, play a great many games, or wait.

@@ -9,6 +9,7 @@ from ..sdk.address import Server
 from ..sdk.admin import all_visitors, back_up, erase, void_results
 from ..terminal import listings
 from ..text import printable
+from . import devices
 from .common import (
     NAME,
     TEXT,
@@ -42,6 +43,10 @@ def admin() -> None:
       sttt admin online
       sttt admin backup before-the-final.db
     """
+
+
+admin.add_command(devices.pair)
+admin.add_command(devices.devices)
 
 
 @admin.command()

@@ -200,7 +200,7 @@ def correct(
 def helper(server: Server, name: str, who: str | None, remove: bool) -> None:
     """Give WHO a token to help run this tournament alone; or list its helpers.
 
-    A helper pastes the token into the console, or puts it in STTT_ADMIN_TOKEN.
+    With the token in STTT_ADMIN_TOKEN, `sttt admin pair` gives a code for the helper's phone.
 
     \b
     Example:

@@ -6,7 +6,7 @@ from sttt_protocol import messages
 from sttt_protocol.messages import Connections, Erased, Ok, ResultsVoided
 
 from .address import Server
-from .login import as_host
+from .login import admin_token, as_host, look
 
 _LONG_PATIENCE_SECONDS = 3600
 
@@ -22,6 +22,16 @@ async def all_visitors(server: Server) -> Connections:
             if not page.more:
                 return found
             after = page.connections[-1].name
+
+
+async def pairing_code(server: Server) -> tuple[str, str | None]:
+    """A one-time code for a phone, and the console's address if the server knows it."""
+    server, token = await admin_token(server)
+    async with look(server) as connection:
+        made = await connection.request(messages.CreatePairingCode(token), messages.PairingCode)
+        address = await connection.request(messages.GetAddress(), messages.Address)
+    page = address.public_url or address.network_url
+    return made.code, page and f"{page}/host"
 
 
 async def back_up(server: Server, path: Path, replace: bool = False) -> None:

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+from contextlib import contextmanager
 
 import pytest
 
@@ -12,9 +13,9 @@ CHROMIUM_FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable
 ICON_NOISE = re.compile(r"net::ERR_.*/icon\.svg$|/favicon\.ico$")
 
 
-# Playwright keeps an asyncio loop running in this thread, so it must end with the module.
-@pytest.fixture(scope="module")
-def browser():
+@contextmanager
+def chromium():
+    """Playwright, and the path of Chromium. Skips the test if either is missing."""
     names = ("chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if not program:
@@ -22,6 +23,13 @@ def browser():
     api = pytest.importorskip("playwright.sync_api")
     api.expect.set_options(timeout=60_000)
     with api.sync_playwright() as playwright:
+        yield playwright, program
+
+
+# Playwright keeps an asyncio loop running in this thread, so it must end with the module.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as (playwright, program):
         launched = playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
         yield launched
         launched.close()

@@ -147,7 +147,7 @@ def test_a_whole_evening_for_twelve(server, visit):
 
     press(page, "Record", "Add a helper")
     page.get_by_label("Name, for the record").fill("desk")
-    press(page, "Make the helper's link")
+    press(page, "Show the helper's code")
     link = page.get_by_label("Link", exact=True).input_value()
     look(page, "helper-phone")
     press(page, "Close")

@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 import { count } from "../format.js";
 import { nameOf } from "../names.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
-import { publicOrigin, qrCode } from "../parts/join-address.js";
+import { localWarning, publicOrigin, qrCode } from "../parts/join-address.js";
 import { titleOf } from "../parts/tournament-facts.js";
 import { button, empty, toast } from "../parts/widgets.js";
 import { paths } from "../router.js";
@@ -41,6 +41,7 @@ export function cardsView(signal, name) {
         "div.titles",
         h("h1", "Entrants' cards"),
         h("p", "Whoever has a card can play as its entrant."),
+        localWarning(new URL(address).origin),
       ),
       h(
         "div.actions",

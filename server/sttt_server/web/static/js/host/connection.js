@@ -1,14 +1,23 @@
-// The host's connection. Its token comes in an address's fragment, which a browser sends to no
-// server, or is pasted. It is kept in this browser until the host signs out.
+// The host's connection. Its token, or a one-time code, comes in an address's fragment, which a
+// browser sends to no server, or is typed. A code is traded for this device's key. The token or
+// the key is kept in this browser until the host signs out.
 
 import { Connection, offline } from "../net/connection.js";
+import { viewer } from "../net/viewer.js";
 import { thisBrowser } from "../storage.js";
 
 const KEY = "host.token";
+const CODE = /^\W*(\w\W*){10}$/;
+const DEVICE_KEY = /^k[0-9a-f]{40}$/;
+const NOT_SENT = {
+  message:
+    "that is not a code, which has 10 letters and digits. A token is never sent over plain http",
+};
 
 /** Fires `change` when the host is let in or out, and when the connection comes or goes. */
 class Host extends EventTarget {
-  /** The server's `welcome`. A helper's has `helps`, the name of its one tournament. */
+  /** The server's `welcome`. A helper's has `helps`, the name of its one tournament, and that
+   * of a paired device has `paired`. */
   welcome = null;
   /** Why the last token was turned away. */
   refusal = null;
@@ -29,11 +38,30 @@ class Host extends EventTarget {
     if (!this.token && thisBrowser.get(KEY)) this.signIn(thisBrowser.get(KEY));
   }
 
+  /** `token` may also be a one-time code. */
   signIn(token) {
     this.#connection?.close();
+    this.#connection = null;
     Object.assign(this, { token, welcome: null, refusal: null });
-    this.#connection = new Connection(this);
+    if (CODE.test(token)) this.#pair(token);
+    else if (isSecureContext || DEVICE_KEY.test(token)) this.#connection = new Connection(this);
+    else return this.#turnAway(NOT_SENT);
     this.#changed();
+  }
+
+  async #pair(code) {
+    try {
+      this.signIn((await viewer.ask("pair_device", { code })).key);
+    } catch (error) {
+      if (!error.code) throw error;
+      this.#turnAway(error);
+      this.resume(); // as when a code is scanned for the second time
+    }
+  }
+
+  #turnAway(refusal) {
+    this.refusal = refusal;
+    this.signOut();
   }
 
   signOut() {
@@ -61,8 +89,7 @@ class Host extends EventTarget {
 
   onDown(refusal) {
     if (this.#connection.state !== "closed") return this.#changed();
-    this.refusal = refusal;
-    this.signOut();
+    this.#turnAway(refusal);
   }
 
   #changed() {

@@ -2,15 +2,18 @@
 
 import { fill, h } from "../dom.js";
 import { listen, onEnd } from "../lifetime.js";
-import { attempt, button, form, sentence } from "../parts/widgets.js";
+import { viewer } from "../net/viewer.js";
+import { attempt, button } from "../parts/widgets.js";
 import { go, isHere, paths, setLayout, setTitle, takeToken } from "../router.js";
 import { cardsView } from "./cards.js";
 import { host } from "./connection.js";
-import { ask, showConsoleLink } from "./dialogs.js";
+import { pairOwnDevice } from "./devices.js";
+import { ask } from "./dialogs.js";
 import { eventView } from "./event.js";
 import { eventsView } from "./events.js";
 import { forgetIssued } from "./issued.js";
 import { playersView } from "./players.js";
+import { signInCard } from "./sign-in.js";
 
 const VIEWS = { events: eventsView, players: playersView, event: eventView, cards: cardsView };
 
@@ -54,40 +57,11 @@ function barParts() {
     host.lost && h("span.pill.cancelled", { role: "status" }, "Reconnecting…"),
     h(
       "span.actions",
-      button("Other device", attempt(handOver), "quiet"),
+      !host.welcome.paired && button("Other device", attempt(pairOwnDevice), "quiet"),
       button("Close console", signOut, "quiet"),
     ),
   ];
 }
-
-function signInCard() {
-  const input = h("input", { name: "token", type: "password", required: true, maxlength: 1024 });
-  return h(
-    "section.card.centred",
-    h("h1", "Host's console"),
-    h(
-      "p",
-      "On the server's machine, open the file ",
-      h("code", "console.html"),
-      " in its data folder. Or paste the text of ",
-      h("code", "admin.token"),
-      " from there, or a helper's token.",
-    ),
-    form(
-      ({ token }) => host.signIn(token.trim()),
-      h("label.field", "Admin token", input),
-      h("button.primary", "Open the console"),
-      host.refusal && h("p.problem", { role: "alert" }, sentence(host.refusal.message)),
-    ),
-  );
-}
-
-const handOver = () =>
-  showConsoleLink(
-    "Open the console on another device",
-    host.token,
-    "Whoever scans this can do all that you can. Keep it off the projector.",
-  );
 
 const signOut = () =>
   ask({
@@ -95,6 +69,7 @@ const signOut = () =>
     words: "This browser forgets your token, and the entrants' links that it kept for cards.",
     yes: "Yes, close it",
     send() {
+      if (host.welcome?.paired) viewer.ask("unpair_device", { key: host.token }).catch(() => {});
       forgetIssued();
       host.signOut();
     },

@@ -1,8 +1,7 @@
 // The console's questions and menus.
 
 import { h } from "../dom.js";
-import { publicOrigin, qrCode } from "../parts/join-address.js";
-import { attempt, button, copyField, form, openDialog } from "../parts/widgets.js";
+import { attempt, button, form, openDialog } from "../parts/widgets.js";
 
 export const field = (label, control, hint) =>
   h("label.field", label, control, hint && h("small", hint));
@@ -58,9 +57,3 @@ export const menuButton = (about, open) =>
     { type: "button", "aria-label": `Manage ${about}`, "data-key": about, onclick: open },
     "•••",
   );
-
-/** A link that opens the console with `token`, to scan or to copy. */
-export async function showConsoleLink(title, token, warning) {
-  const link = `${await publicOrigin()}/host#token=${token}`;
-  openDialog(title, h("div.stack", h("p", warning), await qrCode(link), copyField("Link", link)));
-}

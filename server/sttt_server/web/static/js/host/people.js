@@ -40,7 +40,7 @@ export function peopleTab({ info, standings }, redraw) {
         "div.toolbar",
         h("b", { role: "status" }, summary),
         button("Add people", () => addByName(info, redraw)),
-        button("Add from a file", () => addFromFile(info, redraw)),
+        !host.welcome.paired && button("Add from a file", () => addFromFile(info, redraw)),
         button("Cards", () => go(paths.hostCards(info.name))),
       ),
     standings.length

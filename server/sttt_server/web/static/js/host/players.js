@@ -165,7 +165,7 @@ export function accountActions(name, redraw) {
         toast(`Took back ${count(voided, "game")}.`);
       },
     }),
-    Erase: question({
+    Erase: !host.welcome.paired && question({
       title: `Erase ${who}?`,
       words:
         "Their name, address, files and roster rows are deleted for good. Opponents keep their " +

@@ -5,7 +5,8 @@ import { dateText } from "../format.js";
 import { allPages } from "../net/pages.js";
 import { button, empty, sentence } from "../parts/widgets.js";
 import { host } from "./connection.js";
-import { ask, field, showConsoleLink } from "./dialogs.js";
+import { pairHelpersDevice } from "./devices.js";
+import { ask, field, menu } from "./dialogs.js";
 
 const SHOWN = 200;
 
@@ -30,35 +31,46 @@ export async function recordTab({ info }, redraw) {
 }
 
 async function helpers(about, redraw) {
+  const issue = async (helper) => {
+    const { token } = await host.ask("add_helper", { ...about, helper });
+    redraw();
+    await pairHelpersDevice(helper, token);
+  };
   const add = () =>
     ask({
       title: "Add a helper",
       words:
         "A helper can add, withdraw and disqualify entrants, start, pause, correct, and download " +
-        "the results with the roster's columns, in this event only.",
+        "the results, in this event only.",
       fields: field(
         "Name, for the record",
         h("input", { name: "helper", required: true, maxlength: 64 }),
       ),
-      yes: "Make the helper's link",
-      async send({ helper }) {
-        const { token } = await host.ask("add_helper", { ...about, helper });
-        redraw();
-        await showConsoleLink(`A link for ${helper}`, token, "It is shown this once.");
-      },
+      yes: "Show the helper's code",
+      send: ({ helper }) => issue(helper),
+    });
+  const renew = (helper) =>
+    ask({
+      title: `A new code for ${helper}?`,
+      words: "Their present devices and token stop working.",
+      yes: "Show the new code",
+      send: () => issue(helper),
     });
   const remove = (helper) =>
     ask({
       title: `Remove ${helper}?`,
-      words: "The link stops working at once.",
+      words: "Their devices and token stop working at once.",
       yes: "Yes, remove",
       send: () => host.ask("remove_helper", { ...about, helper }).then(() => redraw()),
     });
+  const { paired } = host.welcome;
+  const manage = (helper) =>
+    menu(helper, { "New code": !paired && (() => renew(helper)), Remove: () => remove(helper) });
   const { helpers } = await host.ask("get_helpers", about);
   return h(
     "div.toolbar",
     h("b", helpers.length ? "Helpers" : "No helpers"),
-    helpers.map((helper) => button(`Remove ${helper}`, () => remove(helper), "quiet")),
-    button("Add a helper", add),
+    helpers.map((helper) => button(helper, () => manage(helper), "quiet")),
+    !paired && button("Add a helper", add),
   );
 }

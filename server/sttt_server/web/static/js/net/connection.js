@@ -5,6 +5,7 @@ import { decode, encode } from "./msgpack.js";
 
 const HEARTBEAT_MS = 8000;
 const LONGEST_WAIT_MS = 4000;
+const HOSTS_TOKEN = /^[ah][0-9a-f]{40}/; // the admin token, or a helper's
 
 // After these, coming back would not help, or would push out a newer connection.
 const FINAL = [
@@ -60,8 +61,12 @@ export class Connection {
   #dial() {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () =>
-      socket.send(encode({ type: "hello", versions: [1], human: true, ...this.#owner.hello() }));
+    socket.onopen = () => {
+      const hello = { type: "hello", versions: [1], human: true, ...this.#owner.hello() };
+      // Pasted in a player's place, it would be refused, but only after others had read it.
+      if (!isSecureContext && HOSTS_TOKEN.test(hello.token)) hello.token = "withheld";
+      socket.send(encode(hello));
+    };
     socket.onmessage = ({ data }) => this.#receive(decode(data));
     socket.onclose = () => this.#fail(offline());
     this.#socket = socket;

@@ -4,18 +4,23 @@ import { h, svg } from "../dom.js";
 import { viewer } from "../net/viewer.js";
 
 const QUIET_ZONE = 4;
+const FRESH_MS = 10_000; // a laptop may change networks while its projector is open
 const codes = new Map();
-let origins = null;
+let known = { until: 0 };
 
 const isLoopback = (origin) =>
   /^\w+:\/\/(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?$/.test(origin);
 
-/** The host's own browser often says `localhost`, which on a phone means the phone. */
+/** The host's own browser often says `localhost`, which on a phone means the phone. Or it uses
+ * https with the certificate that the server made, of which a phone would warn. */
 export async function publicOrigin() {
-  origins ??= await viewer.ask("get_address");
-  return (
-    origins.public_url || (isLoopback(location.origin) && origins.network_url) || location.origin
-  );
+  if (Date.now() > known.until)
+    known = { ...(await viewer.ask("get_address")), until: Date.now() + FRESH_MS };
+  const { public_url, network_url } = known;
+  const direct = network_url && new URL(network_url);
+  if (public_url || !direct) return public_url || location.origin;
+  if (isLoopback(location.origin)) return network_url;
+  return direct.port === location.port ? `${direct.protocol}//${location.host}` : location.origin;
 }
 
 /** A warning, if no other device can use `origin`. */
