@@ -15,13 +15,13 @@ from .function_messages import Reply, Request
 from .launcher import Launcher
 from .process_seat import ProcessPlayer, ProcessSeat
 
+FUNCTION_COMMAND = (sys.executable, "-P", "-m", f"{__package__}.function_main")
 _LOAD_SECONDS = 300  # the engine compiles its search the first time
 
 
 class FunctionProcessPlayer(ProcessPlayer):
     def __init__(self, name: str, bot: str, launcher: Launcher) -> None:
-        words = [sys.executable, "-P", "-m", f"{__package__}.function_main", bot]
-        super().__init__(name, words, launcher)
+        super().__init__(name, [*FUNCTION_COMMAND, bot], launcher)
         self.arguments, self.seat_type = [bot], _FunctionProcessSeat
 
 

@@ -67,7 +67,7 @@ def submit(
 ) -> None:
     """Hand a bot in to a hosted tournament: a file, a folder or a zip.
 
-    It may be in Python (its entry is bot.py), C, C++, Rust, Java or JavaScript. The command waits
+    It may be a whole project, in Python, C, C++, Rust, Go, Java or JavaScript. The command waits
     while it is built and checked, and exits 1 if that fails; your last good version plays on.
 
     \b

@@ -4,7 +4,6 @@ import trio
 
 from sttt_protocol.messages import GiveHint, HintWanted
 
-from ..engine.hints import hint
 from ..sdk.session import Session
 
 
@@ -23,6 +22,8 @@ class Adviser:
             self._tasks.start_soon(self._work)
 
     async def _work(self) -> None:
+        from ..engine.hints import hint  # not at the top: a sandbox has the SDK without the engine
+
         while self._wanted:
             wanted = self._wanted.pop(next(iter(self._wanted)))
             move = await trio.to_thread.run_sync(

@@ -10,8 +10,10 @@ import posixpath
 import re
 import shutil
 import stat
+import unicodedata
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -19,13 +21,15 @@ from typing import IO
 from sttt_protocol.errors import quote
 
 from ..files import BadFile, explained
+from .clutter import NPM_LOCK_FILE, development_modules, is_a_tools_folder, is_clutter
 
 MOST_FILES = 2000
 MB = 1024 * 1024
 UNPACKED_BYTES = 100 * MB
-_DESKTOP_FILES = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
-_MARKS_OF_A_TOOLS_FOLDER = ("pyvenv.cfg", "CACHEDIR.TAG")  # a virtual environment; Cargo's target
 _OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
+# The other methods can turn a few bytes into gigabytes in a single step.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_MOST_LOCK_FILE_BYTES = 4 * MB
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
 
 
@@ -67,20 +71,18 @@ def copy_folder(folder: Path, target: Path) -> None:
                 write_file(target, PurePosixPath(path.relative_to(folder)), source)
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def _files_in(folder: Path, unwanted: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    if (lock := folder / NPM_LOCK_FILE).is_file():
+        unwanted |= {folder / name for name in development_modules(lock.read_bytes())}
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if _is_clutter(path.name):
+        if is_clutter(path.name) or path in unwanted:
             continue
         if path.is_symlink():
             raise BadFile(f"{path} is a link: put a copy in its place")
         if path.is_file():
             yield path
-        elif path.is_dir() and not any((path / m).exists() for m in _MARKS_OF_A_TOOLS_FOLDER):
-            yield from _files_in(path)
-
-
-def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _DESKTOP_FILES
+        elif path.is_dir() and not is_a_tools_folder([each.name for each in path.iterdir()]):
+            yield from _files_in(path, unwanted)
 
 
 def _check_size(path: Path, size: int, most_bytes: int) -> None:
@@ -90,7 +92,7 @@ def _check_size(path: Path, size: int, most_bytes: int) -> None:
 
 def _check_contents(name: str, files: int, size: int, most_bytes: int) -> None:
     if files > MOST_FILES:
-        raise BadFile(f"{name} holds more than {MOST_FILES} files")
+        raise BadFile(f"{name} holds more than {MOST_FILES} files: hand in only the bot's own")
     if size > most_bytes:
         raise BadFile(f"{name} unpacks to more than {most_bytes // MB} MB")
 
@@ -103,12 +105,43 @@ def unpack(name: str, data: bytes, folder: Path, most_bytes: int = UNPACKED_BYTE
         write_file(folder, inner_path(name), io.BytesIO(data))
         return
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with _open_zip(data) as archive:
             for path, entry in _entries(name, archive, most_bytes).items():
                 with archive.open(entry) as source:  # it gives no more than its declared size
                     write_file(folder, path, source)
     except _DAMAGE as error:
         raise BadFile(f"{quote(name, 100)} cannot be read as a zip: {error}") from None
+
+
+def _open_zip(data: bytes) -> zipfile.ZipFile:
+    """macOS writes names as UTF-8 without saying so. Windows' own code page is the default."""
+    try:
+        return zipfile.ZipFile(io.BytesIO(data), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(io.BytesIO(data))
+
+
+def _meant(archive: zipfile.ZipFile) -> Iterator[tuple[PurePosixPath, zipfile.ZipInfo]]:
+    """Its files, less what desktops and tools leave in a folder."""
+    listed = [
+        (path, entry)
+        for entry in archive.infolist()
+        if not any(map(is_clutter, (path := inner_path(entry.filename)).parts))
+        and not entry.filename.endswith(("/", "\\"))
+    ]
+    names: dict[PurePosixPath, set[str]] = defaultdict(set)
+    for path, _ in listed:
+        names[path.parent].add(path.name)
+    unwanted = {folder for folder in names if is_a_tools_folder(names[folder])}
+    if unwanted:  # a project is no tool's folder for having a virtual environment at its top
+        unwanted.discard(PurePosixPath(posixpath.commonpath(list(names))))
+    locks = [(path, entry) for path, entry in listed if path.name == NPM_LOCK_FILE]
+    for path, entry in sorted(locks, key=lambda each: len(each[0].parts))[:1]:
+        if entry.file_size <= _MOST_LOCK_FILE_BYTES and entry.compress_type in _METHODS:
+            with archive.open(entry) as lock:
+                text = lock.read(_MOST_LOCK_FILE_BYTES)
+            unwanted |= {path.parent / name for name in development_modules(text)}
+    return ((path, entry) for path, entry in listed if unwanted.isdisjoint(path.parents))
 
 
 def _entries(
@@ -117,16 +150,13 @@ def _entries(
     """The files that were meant, by their paths below any one top folder."""
     found: dict[PurePosixPath, zipfile.ZipInfo] = {}
     size = 0
-    for entry in archive.infolist():
-        path, shown = inner_path(entry.filename), quote(entry.filename, 100)
-        if entry.filename.endswith(("/", "\\")) or any(map(_is_clutter, path.parts)):
-            continue
+    for path, entry in _meant(archive):
+        shown = quote(entry.filename, 100)
         if stat.S_ISLNK(entry.external_attr >> 16):
             raise BadFile(f"{shown} in the zip is a link: put a copy in its place")
         if entry.flag_bits & 1:
             raise BadFile(f"{shown} in the zip needs a password: zip it without one")
-        # The other methods can turn a few bytes into gigabytes in a single step.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if entry.compress_type not in _METHODS:
             raise BadFile(f"{shown} in the zip has an unusual compression: choose Deflate")
         if path in found or not path.parts:
             raise BadFile(f"{shown} is in the zip twice")
@@ -143,7 +173,8 @@ def _entries(
 
 def inner_path(name: str) -> PurePosixPath:
     """A name from an archive, if it stays inside its folder on every system."""
-    path = PurePosixPath(name.replace("\\", "/"))
+    # macOS spells ü as u and an accent, and `import zügen` looks for the single letter.
+    path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or re.search(r"(^|/)\w:", str(path)):
         raise BadFile(f"{quote(name, 100)} is a path that leaves the bot's folder")
     too_long = len(path.parts) > 20 or any(len(os.fsencode(part)) > 200 for part in path.parts)

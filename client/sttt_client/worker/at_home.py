@@ -23,10 +23,11 @@ from ..bots.resolve import resolve_player, split_kind
 from ..errors import ClientError
 from ..submissions import archives
 from ..tasks import run
+from ..text import note
 from .builds import Builder, BuildFailed, Built, open_to_the_sandbox
-from .languages import find_tools
 from .players import SandboxedPlayer
 from .settings import Language, load_settings
+from .tools import find_tools
 
 
 @functools.cache
@@ -40,6 +41,7 @@ class AtHome:
     def __init__(self) -> None:
         self._cores = sorted(os.sched_getaffinity(0), reverse=True)
         self._builder = Builder(load_settings(), self._cores[0])
+        self._allow_engine = self._builder.settings.allow_engine
         self._folder = tempfile.TemporaryDirectory(prefix="sttt-")
         self._built: dict[str, tuple[str, Built]] = {}
         self._games: dict[trio.lowlevel.Task, int] = {}
@@ -71,9 +73,10 @@ class AtHome:
             return self._command(speaks, split_command(rest), folder / "files")
         name, data = archives.pack(path, self._builder.settings.limits.unpacked_mb * archives.MB)
         try:
-            built = run(self._builder.build, name, data, speaks, folder)
+            built = run(self._builder.build, name, data, speaks, folder, self._allow_engine)
         except BuildFailed as error:
             raise ClientError(f"{rest}: {error}") from None
+        note(f"{rest}: {built.summary}")
         return command_name([name]), built
 
     def _is_source(self, path: Path) -> bool:
@@ -97,7 +100,8 @@ class AtHome:
             archives.copy_folder(source, files)
         open_to_the_sandbox(files)
         inside = [_inside(word, source) if Path(word) in own else word for word in words]
-        room = self._builder.room(files, find_tools(self._language_of(words[0], installed)))
+        tools = find_tools(self._language_of(words[0], installed))
+        room = self._builder.room(files, tools, self._allow_engine)
         start_seconds = self._builder.settings.limits.start_seconds
         return command_name(words), Built("", speaks, "", inside, room, start_seconds)
 
@@ -105,7 +109,7 @@ class AtHome:
         languages = self._builder.settings.languages.values()
         known = (language for language in languages if Path(program).name in language.tools)
         language = next(known, Language(extensions=[], run=""))
-        return replace(language, tools=[program] * installed, locate="")
+        return replace(language, tools=[program] * installed, locate="", projects=[])
 
 
 def _split(bot: str) -> tuple[Speaks | None, str]:

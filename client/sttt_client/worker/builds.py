@@ -4,27 +4,26 @@ import io
 import os
 import site
 import tarfile
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
 from sttt_protocol.messages.submissions import Speaks
 
+from ..bots.python_file import package_of
 from ..errors import ClientError
 from ..files import BadFile
 from ..submissions import archives
 from ..submissions.archives import MB
-from .languages import Source, Tools, find_tools, guess_dialect, identify
-from .sandbox.command import SOURCE_FOLDER, SYSTEM_PATH, Room
-from .sandbox.running import run_to_end
+from .compiling import BuildFailed as BuildFailed
+from .compiling import Compiler
+from .projects import identify
+from .sandbox.command import BOT_FOLDER, Room
 from .sandbox.self_test import test_sandbox
 from .settings import Language, Settings
+from .tools import Tools, engine_files, find_tools
 
-# The build's folder is in memory and goes with the sandbox, so its files come out on stdout.
-_BUILD = "cp -R {source}/. . && ({command}\n) >&2 && tar --create --hard-dereference ."
-
-
-class BuildFailed(ClientError):
-    """The team's fault. The message has the compiler's words."""
+# Every file has this time in the build and in the games, since caches such as numba's go by it.
+_FILE_TIME = 1_000_000_000
 
 
 class MissingTool(ClientError):
@@ -37,7 +36,7 @@ class MissingTool(ClientError):
 
 @dataclass(frozen=True)
 class Built:
-    """`words` starts it, in a sandbox that holds `room`."""
+    """`words` starts it, in a sandbox that holds `room`. `summary` tells the team what it is."""
 
     language: str
     speaks: Speaks
@@ -45,6 +44,8 @@ class Built:
     words: list[str]
     room: Room
     start_seconds: int
+    tools: str = ""
+    summary: str = ""
 
 
 class Builder:
@@ -63,63 +64,76 @@ class Builder:
         """Raises NoSandbox."""
         await test_sandbox(find_tools(Language(extensions=[], run="")).shown)
 
-    async def build(self, name: str, data: bytes, speaks: Speaks | None, folder: Path) -> Built:
+    async def build(
+        self,
+        name: str,
+        data: bytes,
+        speaks: Speaks | None,
+        folder: Path,
+        allow_engine: bool = False,
+    ) -> Built:
         """Fills the empty `folder`. Raises BuildFailed or MissingTool, or OSError for our fault."""
-        files = folder / "source"
+        files, limits = folder / "source", self.settings.limits
         try:
-            archives.unpack(name, data, files, self.settings.limits.unpacked_mb * MB)
-            source = identify(files, self.settings.languages)
+            archives.unpack(name, data, files, limits.unpacked_mb * MB)
+            project = identify(files, self.settings.languages, speaks)
         except BadFile as error:
-            raise BuildFailed(f"It cannot be built: {error}") from None
-        if source.language in self.missing:
-            raise MissingTool(source.language, self.missing[source.language])
-        if speaks == "python" and source.language != "python":
-            raise BuildFailed(f"this is a {source.language} bot: --speaks python needs a bot.py")
-        speaks = speaks or guess_dialect(files, source)
-        language = self.settings.languages[source.language]
+            raise BuildFailed(str(error)) from None
+        if project.language in self.missing:
+            raise MissingTool(project.language, self.missing[project.language])
+        tools = self.tools[project.language]
         open_to_the_sandbox(files)
-        if language.build:
-            packed = await self._compile(language, source, files)
-            _extract(packed, files := folder / "built", self.settings.limits.build_disk_mb)
+        room = self.room(files, tools, allow_engine)
+        if project.language == "python" and project.speaks != "python":
+            room = replace(room, env={**room.env, **_python_paths(files, project.main)})
+        compiler = Compiler(project, tools, room, limits)
+        recipe, packed, notes = await compiler.compile()
+        if packed is not None:
+            _extract(packed, files := folder / "built", limits.build_disk_mb)
             open_to_the_sandbox(files)
-        room = self.room(files, self.tools[source.language], source.main)
-        words, limits = ["sh", "-c", f"exec {language.run}"], self.settings.limits
-        return Built(source.language, speaks, source.main, words, room, limits.start_seconds)
+        room = replace(room, files=files, env={**room.env, **recipe.environment(project.main)})
+        words = ["sh", "-c", f'cd "$PROJECT" && exec {tools.language.run}']
+        summary = f"Built {compiler.describe(recipe)}. It speaks {project.speaks}."
+        return Built(
+            project.language,
+            project.speaks,
+            str(project.main),
+            words,
+            room,
+            limits.start_seconds,
+            tools.versions(recipe.tools),
+            "\n".join([summary, *notes]),
+        )
 
-    def room(self, files: Path, tools: Tools, main: str = "", *, for_build: bool = False) -> Room:
+    def room(self, files: Path, tools: Tools, allow_engine: bool) -> Room:
+        """For a game."""
         limits = self.settings.limits
-        memory_mb = limits.build_memory_mb if for_build else limits.memory_mb
         env = {
-            "PATH": os.pathsep.join([*map(str, tools.path), SYSTEM_PATH]),
-            "MAIN": f"./{main}",
-            "MEMORY_MB": str(memory_mb),
+            "PATH": tools.path,
+            "MEMORY_MB": str(limits.memory_mb),
+            "NUMBA_CACHE_DIR": "/tmp/.cache/numba",
         }
         if site.ENABLE_USER_SITE:  # it is found through HOME, which is another inside
             env["PYTHONUSERBASE"] = site.getuserbase()
         return Room(
             files=files,
             core=self.core,
-            memory_mb=memory_mb,
-            disk_mb=limits.build_disk_mb if for_build else limits.disk_mb,
+            memory_mb=limits.memory_mb,
+            disk_mb=limits.disk_mb,
             output_mb=limits.output_mb,
-            processes=max(limits.processes, 64) if for_build else limits.processes,
+            processes=limits.processes,
             shown=tools.shown,
+            hidden=engine_files(allow_engine=allow_engine),
             env=env,
-            for_build=for_build,
         )
 
-    async def _compile(self, language: Language, source: Source, files: Path) -> bytes:
-        limits = self.settings.limits
-        room = self.room(files, self.tools[source.language], source.main, for_build=True)
-        script = _BUILD.format(source=SOURCE_FOLDER, command=language.build)
-        words = ["sh", "-c", script, "build", *(f"./{file}" for file in source.files)]
-        box, packed = await run_to_end(room, words, limits.build_seconds, limits.build_disk_mb * MB)
-        said = box.first_output.decode(errors="replace").strip()
-        if box.broke_down:
-            raise OSError(f"the sandbox failed: {said}")
-        if box.breach or box.returncode:
-            raise BuildFailed(f"The build failed: {box.breach or 'the compiler says'}\n{said}")
-        return packed
+
+def _python_paths(files: Path, main: PurePosixPath) -> dict[str, str]:
+    """A program inside a package is run as a module, so that its relative imports work."""
+    package = package_of(files / main)[::-1][: len(main.parent.parts)][::-1]
+    folders = main.parent, main.parents[len(package)], PurePosixPath()
+    paths = {"PYTHONPATH": ":".join(str(BOT_FOLDER / folder) for folder in folders)}
+    return paths | {"MODULE": ".".join([*package, main.stem])} if package else paths
 
 
 def _extract(packed: bytes, folder: Path, most_mb: int) -> None:
@@ -130,7 +144,9 @@ def _extract(packed: bytes, folder: Path, most_mb: int) -> None:
             for count, entry in enumerate(archive):
                 size += entry.size
                 if size > most_mb * MB or count > 10 * archives.MOST_FILES:
-                    raise BuildFailed("The build failed: it made too many files, or too large")
+                    raise BuildFailed(
+                        "The build made too many files, or too large. Make it write less."
+                    )
                 if entry.isfile() and (source := archive.extractfile(entry)):
                     archives.write_file(folder, archives.inner_path(entry.name), source)
     except (tarfile.TarError, BadFile, FileExistsError, NotADirectoryError) as error:
@@ -141,3 +157,4 @@ def open_to_the_sandbox(folder: Path) -> None:
     """Its user may be `nobody`. The folder above keeps all others out."""
     for path in (folder, *folder.rglob("*")):
         path.chmod(0o755)
+        os.utime(path, (_FILE_TIME, _FILE_TIME))

@@ -1,7 +1,5 @@
 """A new version's trial: it is built, and put through `sttt check` under the tournament's terms."""
 
-import textwrap
-
 import trio
 
 from sttt_protocol import Clock
@@ -12,6 +10,7 @@ from ..local.check.trial import Subject
 from ..text import note
 from .builds import BuildFailed, Built, MissingTool
 from .cache import BuildCache
+from .diagnosis import explain_failed_case
 from .lease import Lease, clip
 from .players import SandboxedPlayer
 
@@ -29,11 +28,11 @@ async def build_and_check(lease: Lease, order: m.BuildOrder, cache: BuildCache) 
         report.outcome, report.language = "unable", error.language
         report.words = f"No worker can build it: {error}. Ask the host."
     except BuildFailed as error:
-        report.words = str(error)
+        report.words, report.tools = str(error), error.tools
     else:
         passed, report.words = await _check(built, order)
         report.outcome = "passed" if passed else "failed"
-        report.language, report.speaks = built.language, built.speaks
+        report.language, report.speaks, report.tools = built.language, built.speaks, built.tools
     report.words = clip(report.words)
     await lease.end_with(report)
     note(f"Built {order.bot.file_name} ({order.bot.sha256[:12]}): {report.outcome}")
@@ -63,13 +62,7 @@ async def _check(built: Built, order: m.BuildOrder) -> tuple[bool, str]:
     player.runs.raise_if_broken_down()
     for case in verdicts:
         if case.verdict == "fail":
-            lines = [f"It failed case {case.number} of the check: {case.title}", case.detail or ""]
-            if (box := player.runs.last) and box.breach:
-                return False, f"{lines[0]}\nIn the sandbox, {box.breach}."
-            if built.speaks != "python" or case.number > 2:  # else it has the author's traceback
-                lines.append(textwrap.fill(f"Advice: {case.advice}", 79))
-            if order.bot.speaks is None and case.number <= 2:
-                lines.append(f"It was taken for a {built.speaks} bot. If it is not, say --speaks.")
-            return False, "\n".join(lines)
+            breach = player.runs.last.breach if player.runs.last else None
+            return False, explain_failed_case(case, built.speaks, breach, built.summary)
     passed = sum(verdict.verdict == "pass" for verdict in verdicts)
-    return passed > 0, f"It passed {passed} cases of the check."
+    return passed > 0, f"It passed {passed} cases of the check.\n{built.summary}"

@@ -49,7 +49,7 @@ async def work(plan: CorePlan) -> None:
         sandbox=m.Sandbox(
             limits=plan.settings.limits,
             languages=list(builder.tools),
-            tools=[],
+            tools=[tools.versions() for tools in builder.tools.values()],
         ),
     )
     with tempfile.TemporaryDirectory(prefix=folder_prefix(os.getpid())) as folder:

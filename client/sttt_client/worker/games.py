@@ -22,6 +22,7 @@ from ..local.game import LocalGame
 from ..tasks import background_tasks
 from .builds import BuildFailed, MissingTool
 from .cache import BuildCache
+from .diagnosis import explain_crash
 from .lease import Lease, Unable, clip, clip_all
 from .players import SandboxedPlayer
 from .sandbox.box import Box
@@ -123,6 +124,8 @@ def _forfeit(
         fault = "illegal_move"
     elif isinstance(failure, Resigned):
         fault = "resign"
+    elif crash := explain_crash(str(failure)):
+        problem = crash
     sent = f"\nIt sent: {failure.sent}" if failure.sent and fault != "limit" else ""
     words = f"At move {referee.position.ply + 1}, {problem}{sent}"
     return m.Forfeit(side=side, fault=fault, words=clip(words), waited_ms=waited_ms)

@@ -49,15 +49,22 @@ def run_worker(
             f"The sandbox holds. Each bot has one core, {limits.memory_mb} MB of memory, "
             f"{limits.processes} processes and {limits.disk_mb} MB of disk."
         )
-        lacking = [f"{language} (no {tool})" for language, tool in builder.missing.items()]
-        note(
-            f"Languages: {', '.join(builder.tools)}."
-            + f" Not {', '.join(lacking)}." * bool(lacking)
-        )
+        note(_describe_languages(builder))
         if not token:
             server, token = run(_find_token, server)
         plan = CorePlan(server, token, name or socket.gethostname(), taken[0], settings)
         run(_run_cores, [replace(plan, core=core) for core in taken])
+
+
+def _describe_languages(builder: Builder) -> str:
+    lines = ["Languages:"]
+    for name, tools in builder.tools.items():
+        optional = tools.language.project_tools
+        found = [tool for tool in optional if tool in tools.programs]
+        lacking = "".join(f"; no {tool}" for tool in optional if tool not in found)
+        lines.append(f"  {name:12}{tools.versions(found)}{lacking}")
+    lines += [f"  {name:12}cannot be built: no {tool}" for name, tool in builder.missing.items()]
+    return "\n".join(lines)
 
 
 async def _find_token(server: Server) -> tuple[Server, str]:

@@ -1,6 +1,7 @@
 """The sandbox's bounds and languages: the built-in ones, and a host's file over them."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,14 @@ class Limits(SandboxLimits, frozen=True, forbid_unknown_fields=True):
     """A misspelt name in the host's file is an error."""
 
 
+class ProjectKind(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How to build a project that has this `file`, in the file's folder."""
+
+    file: str
+    build: str
+    tools: list[str] = []
+
+
 class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """`build` and `run` are shell commands, run in the bot's folder."""
 
@@ -28,12 +37,26 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     build: str = ""
     entry: list[str] = []
     main_text: str = ""
+    one_main: bool = False
     tools: list[str] = []
     locate: str = ""
     folders: list[str] = []
+    projects: list[ProjectKind] = []
+
+    @property
+    def project_tools(self) -> list[str]:
+        """Those that it can do without."""
+        return list(dict.fromkeys(tool for kind in self.projects for tool in kind.tools))
+
+    def __post_init__(self) -> None:
+        try:
+            re.compile(self.main_text)
+        except re.error as error:
+            raise ValueError(f"`main_text` is not a regular expression: {error}") from None
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    allow_engine: bool = False  # for `--sandbox`; on a worker, the tournament decides
     limits: Limits = Limits()
     languages: Annotated[dict[_LanguageName, Language], Meta(max_length=64)] = {}
 
@@ -45,7 +68,7 @@ def load_settings(path: Path | None = None) -> Settings:
     built_in, own = _read(_BUILT_IN), _read(Path(named)) if named else Settings()
     # The host's come first, so that they win where two languages share an extension.
     languages = own.languages | built_in.languages | own.languages
-    return Settings(limits=own.limits, languages=languages)
+    return msgspec.structs.replace(own, languages=languages)
 
 
 def _read(path: Path) -> Settings:

@@ -33,6 +33,7 @@ STARTERS = {
     "rust": Starter(
         "Rust", "bot.rs", "programs.md", "rustc --edition 2021 -O bot.rs", "riddles:./bot"
     ),
+    "go": Starter("Go", "bot.go", "programs.md", "go build -o bot bot.go", "riddles:./bot"),
     "java": Starter("Java", "Bot.java", "programs.md", "javac Bot.java", '"riddles:java Bot"'),
 }
 

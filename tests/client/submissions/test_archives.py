@@ -105,3 +105,19 @@ def test_what_is_too_large_or_empty_is_refused_at_home(tmp_path):
     for path in tmp_path, tmp_path / "book":
         with pytest.raises(BadFile, match="the limit is 1 MB"):
             pack(path, MB)
+
+
+@pytest.mark.parametrize("as_a_zip", [False, True])
+def test_what_tools_have_made_is_left_out(tmp_path, as_a_zip):
+    lock = '{"packages": {"node_modules/jest": {"dev": true}, "node_modules/dice": {}}}'
+    kept = {"package-lock.json": lock, "node_modules/dice/index.js": ""}
+    kept |= {"c/CMakeLists.txt": "", "c/CMakeCache.txt": ""}
+    made = ["node_modules/jest/a/b.js", "out/CMakeCache.txt", "out/a/b.c", "env/pyvenv.cfg"]
+    files = kept | dict.fromkeys(made, "")
+    for name, text in files.items():
+        (tmp_path / "mine" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "mine" / name).write_text(text)
+    data = zipped(files) if as_a_zip else pack(tmp_path / "mine", MB)[1]
+    unpack("bot.zip", data, out := tmp_path / "unpacked")
+    found = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
+    assert found == kept.keys()

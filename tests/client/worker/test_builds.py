@@ -10,6 +10,7 @@ from sttt_client.files import BadFile
 from sttt_client.worker.builds import Builder, BuildFailed, MissingTool
 from sttt_client.worker.sandbox import self_test
 from sttt_client.worker.settings import load_settings
+from sttt_protocol.guide import STARTERS
 from tests.client.submissions.test_archives import zipped
 from tests.support.sandbox import codingame_bot, need_sandbox
 from tests.support.server import sttt
@@ -72,7 +73,7 @@ def test_a_java_bot_may_have_a_package_any_class_name_and_a_byte_order_mark(buil
     need_sandbox("java")
     source = "\ufeffpackage team;\r\nclass Player { public static void main(String... a) {} }\r\n"
     built = build({"My Bot/src/team/solution.java": source, "My Bot/notes.txt": ""}, memory_mb=1024)
-    assert (built.room.files / ".main").read_text() == "team/Player\n"
+    assert (built.room.files / ".main").read_text() == "team.Player"
 
 
 def test_a_language_without_its_tools_is_not_the_teams_fault(build):
@@ -81,37 +82,11 @@ def test_a_language_without_its_tools_is_not_the_teams_fault(build):
 
 
 @pytest.mark.parametrize(
-    ("files", "expected"),
-    [
-        ({"bot.py": "def choose_move(turn): ...", "train.js": "", "plot.js": ""}, "bot.py python"),
-        ({"mine.py": "input()"}, "mine.py codingame"),
-        ({"Bot.PY": "import sys; sys.stdin; 'place_move'", "a.py": ""}, "Bot.PY riddles"),
-        ({"bot.py": "input(); print('send:0,0;0,0')"}, "bot.py uabc"),
-        ({"bot.py": "import os; os.environ['STTT_SERVER']"}, "bot.py tcp"),
-    ],
-)
-def test_the_entry_and_the_dialect_are_worked_out(build, files, expected):
-    built = build(files)
-    assert f"{built.main} {built.speaks}" == expected
-
-
-@pytest.mark.parametrize(
-    ("files", "words"),
-    [
-        ({"a.py": "", "b.py": ""}, "entry is bot.py, which is not among a.py, b.py"),
-        ({"essay.docx": "..."}, "no source file .* essay.docx"),
-    ],
-)
-def test_a_hand_in_with_no_entry_says_what_it_found(build, files, words):
-    with pytest.raises(BuildFailed, match=words):
-        build(files)
-
-
-@pytest.mark.parametrize(
     ("text", "words"),
     [
         ("[limits]\nmemory = 5", "unknown field `memory`"),
         ("[limits]\nmemory_mb = '512'", "limits.memory_mb"),
+        ("[languages.go]\nextensions = ['.go']\nrun = ''\nmain_text = '('", "regular expression"),
         ("[languages.go]\nextensions = ['.go']", "`run`"),
     ],
 )
@@ -139,7 +114,7 @@ def test_a_command_runs_in_the_sandbox_with_its_own_folder(tmp_path):
     assert played.returncode == 0 and "forfeit" not in played.stderr, played.stderr
 
 
-@pytest.mark.parametrize("language", ["python", "c", "cpp", "rust", "java", "javascript"])
+@pytest.mark.parametrize("language", STARTERS)
 def test_each_starter_is_built_and_passes_the_check(tmp_path, language):
     need_sandbox(language)
     assert sttt("new", tmp_path / "bot", "--language", language).returncode == 0
@@ -147,10 +122,35 @@ def test_each_starter_is_built_and_passes_the_check(tmp_path, language):
     assert checked.returncode == 0, checked.stdout + checked.stderr
 
 
+def test_match_does_not_warn_of_a_starters_rules(tmp_path):
+    need_sandbox("rust")
+    (bot := tmp_path / "bot.rs").write_text(STARTERS["rust"].source())
+    played = sttt("match", "--sandbox", bot, "house:random", "--games", 2, "-j", 1)
+    assert played.returncode == 0 and "Built bot.rs with rustc 1." in played.stderr
+    assert "written for" not in played.stdout + played.stderr
+
+
+@pytest.mark.parametrize("name", ["gcc", "gcc-99"])
+def test_the_workers_path_decides_which_tool_builds(build, tmp_path, monkeypatch, name):
+    (real := tmp_path / "newer" / "bin" / name).parent.mkdir(parents=True)
+    real.write_text("#!/bin/sh\necho 'gcc (newer) 99.1.0'; [ $1 = --version ] || echo new >.bot")
+    real.chmod(0o755)
+    (link := tmp_path / "links" / "gcc").parent.mkdir()
+    link.symlink_to(real)
+    monkeypatch.setenv("PATH", f"{link.parent}:{os.environ['PATH']}")
+    built = build({"bot.c": "int main() {}"})
+    assert (built.room.files / ".bot").read_text() == "new\n" and built.tools == "gcc 99.1.0"
+
+
 def test_the_self_test_names_the_remedy(tmp_path):
     (switch := tmp_path / "kernel" / "apparmor_restrict_unprivileged_userns").parent.mkdir()
     switch.write_text("1\n")
-    assert "sysctl kernel.apparmor_restrict_unprivileged_userns=0" in self_test.remedy("", tmp_path)
+    remedy = self_test.remedy("", tmp_path)
+    assert "tee /etc/apparmor.d/bwrap" in remedy and "{ userns, }" in remedy
+    assert "sysctl" not in remedy
+    (other := switch.with_name("unprivileged_userns_clone")).write_text("0\n")
+    assert "/etc/sysctl.d/" in self_test.remedy("", tmp_path)
+    other.unlink()
     switch.write_text("0\n")
     assert "Docker" in self_test.remedy("bwrap: No permissions", tmp_path)
     assert "0.8" in self_test.remedy("bwrap: Unknown option --disable-userns", tmp_path)

@@ -35,6 +35,7 @@ class Case(NamedTuple):
     essential: bool = False  # if it fails, every later case would
     wire_only: bool = False
     write: Writer = writers.apart
+    option: str = ""  # more advice, for somebody at a command line
 
 
 async def _finish(trial: Trial, game: Game, outcome: Outcome | None = None) -> None:
@@ -231,7 +232,8 @@ CASES = (
         "Moves in time",
         _in_time,
         "Read the time left on every turn, stop thinking a little before it is up, and load "
-        "what is slow before the game. If the bot is meant for another clock, give it as --clock.",
+        "what is slow before the game.",
+        option="If the bot is meant for another clock, give it as --clock.",
     ),
     Case(
         "Takes up a game that is under way",
@@ -248,8 +250,8 @@ CASES = (
     Case(
         "Wins, loses and draws on the board",
         _board_endings,
-        "Expect a turn with one legal move, a move that ends the game, and a drawn board. Each "
-        "rule set has its own endings; if the bot knows only one, give it as --rules.",
+        "Expect a turn with one legal move, a move that ends the game, and a drawn board.",
+        option="Each rule set has its own endings; if the bot knows only one, give it as --rules.",
     ),
     Case(
         "Survives games that end early",

@@ -52,4 +52,4 @@ async def _try(subject: Subject, number: int, case: Case) -> Verdict:
         return Verdict(number, case.title, "skip", str(reason))
     except BotFailure as failure:
         detail = "\n".join([str(failure), *getattr(failure, "__notes__", ())])
-        return Verdict(number, case.title, "fail", detail, case.advice)
+        return Verdict(number, case.title, "fail", detail, f"{case.advice} {case.option}".strip())

@@ -18,10 +18,16 @@ _INSTALL = "install it, as with `sudo apt install {0}` or `sudo dnf install {1}`
 _PROGRAMS = {"bwrap": "bubblewrap", "prlimit": "util-linux", "taskset": "util-linux", "tar": "tar"}
 # A setting, the value at which it forbids a sandbox, and one that allows it.
 _SWITCHES = (
-    ("kernel.apparmor_restrict_unprivileged_userns", "1", "0"),
     ("kernel.unprivileged_userns_clone", "0", "1"),
     ("user.max_user_namespaces", "0", "15000"),
 )
+# Ubuntu 24.04 forbids user namespaces to programs that have no AppArmor profile to allow them.
+_APPARMOR_SWITCH = "kernel/apparmor_restrict_unprivileged_userns"
+_APPARMOR_REMEDY = """\
+give bubblewrap a profile of its own, which lasts and leaves other programs as restricted as before:
+  echo 'abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) {{ userns, }}' |
+    sudo tee /etc/apparmor.d/bwrap
+  sudo apparmor_parser --replace /etc/apparmor.d/bwrap"""
 
 
 class NoSandbox(ClientError):
@@ -29,7 +35,7 @@ class NoSandbox(ClientError):
         super().__init__(f"there is no sandbox, so no bot is run: {problem}\nRemedy: {remedy}")
 
 
-async def test_sandbox(shown: list[Path]) -> None:
+async def test_sandbox(shown: tuple[Path, ...]) -> None:
     """`shown` holds this Python. Raises NoSandbox."""
     for program, package in _PROGRAMS.items():
         if not shutil.which(program, path=SYSTEM_PATH):
@@ -60,10 +66,19 @@ async def test_sandbox(shown: list[Path]) -> None:
 def remedy(complaint: str, settings: Path = Path("/proc/sys")) -> str:
     if "Unknown option" in complaint:
         return "install bubblewrap 0.8 or later, as Debian 12 and Ubuntu 24.04 have"
+
+    def is_set(name: str, value: str) -> bool:
+        return (settings / name).exists() and (settings / name).read_text().strip() == value
+
     for name, forbids, allows in _SWITCHES:
-        switch = settings / name.replace(".", "/")
-        if switch.exists() and switch.read_text().strip() == forbids:
-            return f"allow user namespaces with `sudo sysctl {name}={allows}`"
+        if is_set(name.replace(".", "/"), forbids):
+            return (
+                f"allow user namespaces with `echo {name}={allows} | "
+                "sudo tee -a /etc/sysctl.d/60-sttt.conf && sudo sysctl --system`"
+            )
+    if is_set(_APPARMOR_SWITCH, "1"):
+        bwrap = Path(shutil.which("bwrap", path=SYSTEM_PATH) or "/usr/bin/bwrap").resolve()
+        return _APPARMOR_REMEDY.format(bwrap=bwrap)
     return (
         "allow user namespaces. In Docker, run as an ordinary user with --security-opt for each of "
         "seccomp=unconfined, apparmor=unconfined and systempaths=unconfined; or use --privileged"
