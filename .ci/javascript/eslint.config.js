@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const PAGE = "server/sttt_server/web/static/**";
+const PAGE = "server/sttt_server/{web/static,services/exports/site}/**";
 
 export default [
   js.configs.recommended,

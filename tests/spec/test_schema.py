@@ -133,6 +133,8 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     host.ask("get_workers")
     host.ask("get_sources", tournament="class")
     host.ask("check_again", tournament="class")
+    for piece in host.ask("get_export", **cup)["pieces"]:
+        piece["data"] = base64.b64encode(piece["data"]).decode()
     a.ask("seek", room="tea")
     b.ask("get_room", room="tea")
     b.ask("seek", room="tea")

@@ -6,12 +6,14 @@ import click
 from rich.console import Console
 
 from sttt_protocol import messages as m
+from sttt_protocol.results import standings_csv, standings_data
 
 from ..errors import ClientError
 from ..sdk.address import Server
 from ..tables import show, terminal_width
+from ..text import printable
 from ..tournaments import brackets, charts, exports, fetch, live, tables
-from ..tournaments.history import history_chart
+from ..tournaments.history import history_chart, history_csv
 from . import tournament_control, tournament_setup, tournament_teaching
 from .common import NAME, ask, json_option, print_json, run, server_options
 
@@ -57,7 +59,7 @@ def list_tournaments(server: Server, as_json: bool) -> None:
     """
     found = ask(server, m.GetTournaments(), m.Tournaments)
     if as_json:
-        print_json({"tournaments": list(map(exports.info_data, found.tournaments))})
+        print_json({"tournaments": found.tournaments})
     else:
         show(tables.tournaments_table(found.tournaments) if found.tournaments else "None yet.")
 
@@ -78,9 +80,9 @@ def standings(server: Server, name: str, as_json: bool, as_csv: bool) -> None:
         raise click.UsageError("Give --json or --csv, not both.")
     table = ask(server, m.GetStandings(name), m.Standings)
     if as_json:
-        print_json(exports.standings_data(table))
+        print_json(standings_data(table))
     elif as_csv:
-        click.echo(exports.standings_csv(table), nl=False)
+        click.echo(standings_csv(table), nl=False)
     else:
         _show_standings(table)
 
@@ -172,7 +174,7 @@ def history(
     if as_json:
         print_json(found)
     elif as_csv:
-        click.echo(exports.history_csv(found), nl=False)
+        click.echo(history_csv(found), nl=False)
     else:
         show(history_chart(found), wide=True)
 
@@ -236,22 +238,19 @@ def log(server: Server, name: str, as_json: bool) -> None:
 )
 @server_options
 def export(server: Server, name: str, output: Path | None) -> None:
-    """Write the standings, pairings and all games to a folder.
+    """Write the results to two folders: one to publish, and one for the host alone.
 
-    The files are standings.csv, standings.json, pairings.json and games.jsonl, and
-    corrections.csv if the host has corrected a result. The host also gets what is not for
-    publishing: private-results.csv with the roster's other columns, and of a hosted tournament each
-    team's final version in sources/, and versions.csv.
+    public/ has the standings, the pairings and all games, as files and as a site with replays.
+    private/ has the results with the roster's columns, the record, and of a hosted tournament the
+    teams' sources.
 
     \b
     Example:
       sttt tournament export cup --output results
     """
     folder = output or Path(f"{name}-results")
-    table, count = run(exports.export_results, server, name, folder)
-    so_far = "" if table.info.status == "finished" else f" ({name} is {table.info.status})"
-    click.echo(f"Wrote the standings, the pairings and {count} games to {folder}{so_far}.")
-    if table.info.hosted:
-        click.echo(run(exports.export_sources, server, name, folder))
-    if run(exports.export_private_results, server, name, folder):
-        click.echo(f"{exports.PRIVATE_RESULTS} there has the roster's columns: do not publish it.")
+    info = ask(server, m.GetStandings(name), m.Standings).info
+    run(exports.export_public, server, name, folder / "public")
+    so_far = "" if info.status == "finished" else f" so far ({name} is {info.status})"
+    click.echo(f"{folder / 'public'} has the results{so_far}, to publish. Open its index.html.")
+    click.echo(printable(run(exports.export_private, server, info, folder / "private")))

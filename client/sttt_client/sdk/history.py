@@ -1,10 +1,9 @@
 """Finished games, from a server or a file."""
 
 import os
-from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
-from functools import partial
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 import msgspec
 import trio
@@ -12,15 +11,15 @@ import trio
 from sttt_protocol import GameRecord, format_game
 from sttt_protocol.errors import quote
 from sttt_protocol.messages import Game, Games, GetGame, GetGames
+from sttt_protocol.results import game_json
 
-from ..errors import ClientError, Refused
+from ..errors import ClientError
 from ..game_files import LAST, read_games
 from ..saved_game import SavedGame
 from .address import Server
 from .connection import Connection
 from .login import look
-
-T = TypeVar("T")
+from .pages import patiently
 
 
 async def load_games(source: str, server: Server) -> list[SavedGame]:
@@ -44,21 +43,9 @@ async def load_games(source: str, server: Server) -> list[SavedGame]:
     return [game]
 
 
-async def _patiently(ask: Callable[[], Awaitable[T]]) -> T:
-    """Asks again if the server says that we ask too fast."""
-    for failures in range(8):
-        try:
-            return await ask()
-        except Refused as error:
-            if error.code != "limit_exceeded" or error.fatal:
-                raise
-        await trio.sleep(0.05 * 2**failures)
-    return await ask()
-
-
 async def _pages(connection: Connection, query: GetGames) -> AsyncGenerator[Games]:
     while True:
-        page = await _patiently(partial(connection.request, query, Games))
+        page = await patiently(connection, query, Games)
         yield page
         if page.next is None:
             return
@@ -97,13 +84,10 @@ async def export_games(server: Server, query: GetGames, file: BinaryIO, form: st
 
 
 def _exported(record: GameRecord, shown: Mapping[str, str], form: str) -> bytes:
-    own = {name: shown[name] for name in (record.x, record.o) if name in shown}
-    if form != "jsonl":
-        remarks = "".join(f"# {line}\n" for line in who_is_who(record, own))
-        return (format_game(record) + remarks).encode()
-    return msgspec.json.encode(
-        msgspec.structs.asdict(record) | {"display_names": own} if own else record
-    )
+    if form == "jsonl":
+        return game_json(record, shown)
+    remarks = "".join(f"# {line}\n" for line in who_is_who(record, shown))
+    return (format_game(record) + remarks).encode()
 
 
 def who_is_who(record: GameRecord, shown: Mapping[str, str]) -> list[str]:

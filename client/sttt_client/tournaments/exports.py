@@ -1,158 +1,84 @@
-"""A tournament's results as files for other programs."""
+"""Writes a tournament's export, a piece at a time, as the server sends it."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import msgspec
-from msgspec.structs import asdict
-
-from sttt_protocol.messages import (
-    GetGames,
-    LeagueHistory,
-    Standing,
-    Standings,
-    TournamentInfo,
-    TournamentLogEntry,
-    Version,
-)
-from sttt_protocol.spreadsheets import for_excel, to_csv
+from sttt_protocol import messages as m
 
 from ..errors import ClientError, Refused
-from ..files import explained, replacing
+from ..files import BadFile, explained
 from ..sdk.address import Server
-from ..sdk.history import export_games
-from ..sdk.login import admin_token, as_host
+from ..sdk.connection import Connection
+from ..sdk.login import admin_token, as_host, look
+from ..sdk.pages import patiently
+from ..submissions.archives import inner_path
 from ..submissions.sources import save_sources
-from .fetch import corrections, private_results, results
-
-PRIVATE_RESULTS = "private-results.csv"
 
 
-def standings_csv(table: Standings) -> str:
-    """A column that only some tournaments have is left out if it says nothing."""
-    columns = [
-        field.name
-        for field in msgspec.structs.fields(Standing)
-        if field.name != "online"
-        and (field.required or any(getattr(row, field.name) for row in table.standings))
-    ]
-    columns += ["display_name"] * bool(table.labels)
-    rows = (asdict(row) | {"display_name": table.labels.get(row.name)} for row in table.standings)
-    return to_csv([columns, *([row[name] for name in columns] for row in rows)])
+async def export_public(server: Server, tournament: str, folder: Path) -> None:
+    async with look(server) as connection:
+        with _replacing_export(folder, "standings.json", 0o777) as draft:
+            await _download(connection, m.GetExport(tournament), draft)
 
 
-def standings_data(table: Standings) -> dict[str, Any]:
-    rows = msgspec.to_builtins(table.standings)
-    for row in rows:
-        if row["name"] in table.labels:
-            row["display_name"] = table.labels[row["name"]]
-    return {
-        "finished": table.info.status == "finished",
-        "standings": rows,
-        "tournament": info_data(table.info),
-    }
-
-
-def info_data(info: TournamentInfo) -> dict[str, Any]:
-    """With its true format, which on the wire is `kind`."""
-    return {**msgspec.to_builtins(info), "format": info.kind or info.format}
-
-
-def corrections_csv(entries: Iterable[TournamentLogEntry]) -> str:
-    rows = ((_utc(entry.done_at), entry.subject, entry.note) for entry in entries)
-    return to_csv([("time", "game", "correction"), *rows])
-
-
-def history_csv(history: LeagueHistory) -> str:
-    rows = (
-        (line.name, _utc(point.at), point.version, point.rating, point.error)
-        for line in history.lines
-        for point in line.points
-    )
-    return _named_csv(("name", "time", "version", "rating", "error"), rows, history.labels)
-
-
-def _named_csv(
-    headings: Sequence[str], rows: Iterable[Sequence[Any]], shown: Mapping[str, str]
-) -> str:
-    """Each row starts with a player's name. If any has a display name, that is the last column."""
-    if not shown:
-        return to_csv([headings, *rows])
-    return to_csv([(*headings, "display_name"), *((*row, shown.get(row[0])) for row in rows)])
-
-
-def _utc(at_ms: int) -> str:
-    return datetime.fromtimestamp(at_ms // 1000, UTC).isoformat()
-
-
-async def export_results(server: Server, tournament: str, folder: Path) -> tuple[Standings, int]:
-    """Writes the standings, pairings and games. Returns the table and the number of games."""
-    table, pairings = await results(server, tournament)
-    shown = table.labels
-    met = {"pairings": msgspec.to_builtins(pairings)} | ({"display_names": shown} if shown else {})
-    texts = {
-        "standings.csv": standings_csv(table),
-        "standings.json": json.dumps(standings_data(table), indent=2) + "\n",
-        "pairings.json": json.dumps(met, indent=2) + "\n",
-    }
-    if table.info.corrections:
-        texts["corrections.csv"] = corrections_csv(await corrections(server, tournament))
-    query = GetGames(tournament=tournament, oldest_first=True, limit=500)
-    with explained(f"write to {folder}"):
-        folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / "games.jsonl") as file:
-            count = await export_games(server, query, file)
-        for name, text in texts.items():
-            (folder / name).write_bytes(for_excel(text))
-    return table, count
-
-
-async def export_sources(server: Server, tournament: str, folder: Path) -> str:
-    """Says what it did. Anybody may export the results, but only the host the sources."""
+async def export_private(server: Server, info: m.TournamentInfo, folder: Path) -> str:
+    """Says what it did. Anybody may export the results, a helper the grades too, and only the
+    host the sources."""
     try:
         await admin_token(server)
     except ClientError as error:
-        return f"The teams' sources are left out, since {error}."
-    try:
-        found = await save_sources(server, tournament, folder / "sources")
-    except Refused as error:
-        if error.code != "forbidden":
-            raise
-        return "The teams' sources are left out, since they are for the host alone."
-    sources = found.sources
-    headings = "name", "version", "time", "sha256", "language", "speaks"
-    rows = ((source.team, *_version_cells(source.version)) for source in sources)
-    text = _named_csv(headings, rows, found.labels)
-    with explained(f"write to {folder}"):
-        (folder / "versions.csv").write_bytes(for_excel(text))
-    count = sum(source.version is not None for source in sources)
-    return f"Wrote the sources of {count} of the {len(sources)} teams to {folder / 'sources'}."
-
-
-def _version_cells(one: Version | None) -> Sequence[object]:
-    if one is None:
-        return [None] * 5
-    return one.number, _utc(one.made_at), one.sha256, one.language, one.speaks
-
-
-async def export_private_results(server: Server, tournament: str, folder: Path) -> bool:
-    """Writes the standings with the roster's other columns, if it had any and the host asks."""
-    try:
-        await admin_token(server)
-    except ClientError:
-        return False
+        return f"There is no private folder, since {error}."
+    what = "the grades and the record" if info.hosted else "the roster's columns and the record"
     try:
         async with as_host(server) as connection:
-            table, has_details = await private_results(connection, tournament)
+            with _replacing_export(folder, "record.csv", 0o700) as draft:
+                await _download(connection, m.GetPrivateExport(info.name), draft)
+                if info.hosted and not connection.welcome.helps:
+                    await save_sources(server, info.name, draft / "sources")
+                    what = "the grades, the record and the teams' sources"
     except Refused as error:
         if error.code != "forbidden":
             raise
-        return False  # the token is that of another tournament's helper
-    if has_details:
-        path = folder / PRIVATE_RESULTS
-        with explained(f"write {path}"), replacing(path, private=True) as file:
-            file.write(for_excel(to_csv(table)))
-    return has_details
+        return f"There is no private folder, since {error}."
+    return f"{folder} has {what}. Only you can read it."
+
+
+async def _download(
+    connection: Connection, request: m.GetExport | m.GetPrivateExport, folder: Path
+) -> None:
+    while True:
+        page = await patiently(connection, request, m.Export)
+        for piece in page.pieces:
+            path = folder / inner_path(piece.path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("ab") as file:
+                file.write(piece.data)
+        if page.next is None:
+            return
+        request.cursor = page.next
+
+
+@contextmanager
+def _replacing_export(folder: Path, telltale: str, mode: int) -> Iterator[Path]:
+    """An empty draft, whose contents move into `folder` once the block has ended well.
+
+    They replace an earlier export, which is known by its file `telltale`. Other files stay.
+    """
+    draft = folder.with_name(f"~{secrets.token_hex(8)}")
+    with explained(f"write to {folder}"):
+        if folder.exists() and any(folder.iterdir()) and not (folder / telltale).exists():
+            raise BadFile(f"{folder} holds other files than an export: choose another --output")
+        draft.mkdir(mode, parents=True)
+        try:
+            yield draft
+            folder.mkdir(mode, exist_ok=True)
+            folder.chmod(folder.stat().st_mode & mode)
+            for made in draft.iterdir():
+                if made.is_dir():
+                    shutil.rmtree(folder / made.name, ignore_errors=True)
+                made.replace(folder / made.name)
+        finally:
+            shutil.rmtree(draft)

@@ -25,12 +25,6 @@ async def whole_log(server: Server, tournament: str) -> list[m.TournamentLogEntr
     return [entry for page in pages for entry in page.entries]
 
 
-async def private_results(connection: Connection, tournament: str) -> tuple[list[list[str]], bool]:
-    """With whether any of its columns is from a roster."""
-    pages = await all_pages(connection, m.GetResults(tournament), m.Results)
-    return [row for page in pages for row in page.table], pages[0].private
-
-
 async def corrections(server: Server, tournament: str) -> list[m.TournamentLogEntry]:
     async with look(server) as connection:
         pages = await all_pages(connection, m.GetCorrections(tournament), m.Corrections)

@@ -1,10 +1,11 @@
-"""A league's ratings over time, at the terminal."""
+"""A league's ratings over time, at the terminal or as CSV."""
 
 from bisect import bisect_right
 
 from rich.console import Group
 
 from sttt_protocol.messages import LeagueHistory, LeagueLine
+from sttt_protocol.spreadsheets import to_csv, utc
 
 from ..tables import local_time, new_table, plain
 
@@ -41,3 +42,16 @@ def history_chart(history: LeagueHistory) -> Group:
     legend = f"From {local_time(start)} to {local_time(end)}; {_BARS[0]} {low}, {_BARS[-1]} {high}"
     table = new_table("Name", ">Version", ">Rating", ">+/-", "Over time", rows=rows)
     return Group(table, plain(legend, "dim"))
+
+
+def history_csv(history: LeagueHistory) -> str:
+    """If any entrant has a display name, that is the last column."""
+    headings = ["name", "time", "version", "rating", "error"] + ["display_name"] * bool(
+        history.labels
+    )
+    rows = (
+        (line.name, utc(one.at), one.version, one.rating, one.error, history.labels.get(line.name))
+        for line in history.lines
+        for one in line.points
+    )
+    return to_csv([headings, *(row[: len(headings)] for row in rows)])

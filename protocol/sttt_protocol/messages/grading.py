@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
-from .base import Event, HostRequest, Name, Note
+from .base import Event, HostRequest, Name, Note, PrivateRequest, Request
 from .tournament_host import Time
 
+Cursor = Annotated[str, Meta(max_length=64)]
 NoticeText = Annotated[
     str, Meta(max_length=2000, pattern="^[^\\x00-\\x09\\x0b-\\x1f\\x7f-\\x9f]*(?![^a]|a)")
 ]
@@ -37,3 +38,29 @@ class CheckAgain(HostRequest):
 
 class CheckingAgain(Event):
     versions: int
+
+
+class GetExport(Request):
+    """The folder that can be published."""
+
+    tournament: Name
+    cursor: Cursor | None = None
+
+
+class GetPrivateExport(PrivateRequest):
+    """The folder that is for the host alone, but for the sources. Answered by `export`."""
+
+    tournament: Name
+    cursor: Cursor | None = None
+
+
+class FilePiece(Struct):
+    """Bytes to add to the end of a file."""
+
+    path: str
+    data: bytes
+
+
+class Export(Event):
+    pieces: list[FilePiece]
+    next: str | None = None

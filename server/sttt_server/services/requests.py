@@ -31,6 +31,7 @@ from .contest import (
     workers,
     yardsticks,
 )
+from .exports import private, public
 from .games import absence, actions, history, practice, reviews, voiding
 from .lobby import challenges, overview, seeks
 from .records import labels
@@ -39,6 +40,7 @@ from .routes import Command, Query, Route, collect
 from .tournaments import entries, host, info, setup, views
 
 _MODULES = (
+    *(private, public),
     *(devices, login, moderation, profiles, renaming),
     *(absence, actions, history, practice, reviews, voiding),
     *(challenges, overview, seeks),

@@ -79,10 +79,8 @@ def test_in_the_list_of_versions(run, players, tmp_path):
     run("tournament create cup --format swiss --hosted")
     run("tournament add cup human")
     run("tournament export cup")
-    assert (tmp_path / "cup-results/versions.csv").read_text("utf-8-sig").splitlines() == [
-        "name,version,time,sha256,language,speaks,display_name",
-        "human,,,,,,Los Niños",
-    ]
+    headings, line = (tmp_path / "cup-results/private/versions.csv").read_text("utf-8").splitlines()
+    assert headings.endswith(",display_name") and line == "human,,,,,,,,,Los Niños"
 
 
 def test_the_host_changes_or_removes_one(run, players):

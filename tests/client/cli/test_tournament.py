@@ -57,13 +57,13 @@ def test_from_a_file_to_the_published_table(host, server, tmp_path):
     assert "#1 won (corrected), #2 drawn (corrected)" in host("pairings cup --round 1")
     assert host("crosstable cup").split()[-5:] == ["2", "-beta", "0.5", "x", "0.5"]
     host("export cup --output out")
-    table = json.loads((tmp_path / "out/standings.json").read_text())
+    table = json.loads((tmp_path / "out/public/standings.json").read_text())
     assert table == json.loads(host("standings cup --json"))
     assert table["finished"] is True
     places = [(row["rank"], row["name"], row["points"]) for row in table["standings"]]
     assert places == [(1, "alpha", 1.5), (2, "-beta", 0.5)]
-    assert "\n2,'-beta,0.5," in (tmp_path / "out/standings.csv").read_text()
-    assert len((tmp_path / "out/games.jsonl").read_text().splitlines()) == 2
+    assert "\n2,'-beta,0.5," in (tmp_path / "out/public/standings.csv").read_text()
+    assert len((tmp_path / "out/public/games.jsonl").read_text().splitlines()) == 2
 
 
 def test_every_name_that_the_server_refuses_is_given_by_its_line(host, server, tmp_path):
@@ -173,7 +173,7 @@ def test_a_league(host, server, start_bots, tmp_path):
     host("correct cup --at 1 1 1 --draw --note =why")
     assert "now drawn; =why" in host("corrections cup")
     host("export cup -o out")
-    assert (tmp_path / "out/corrections.csv").read_text().endswith('now drawn; =why"\n')
+    assert (tmp_path / "out/public/corrections.csv").read_text().endswith('now drawn; =why"\n')
 
 
 def test_openings_are_cleared_by_the_name_of_either_flag(host):
@@ -205,15 +205,31 @@ def test_adding_by_a_display_name_is_as_adding_by_the_plain_one(host):
     assert ("Los-Ninos", "came late") in log
 
 
+def test_an_export_replaces_only_an_earlier_export(host, tmp_path):
+    host("create cup --format swiss")
+    (mine := tmp_path / "site/public/index.html").parent.mkdir(parents=True)
+    mine.write_text("mine")
+    assert "holds other files" in host("export cup --output site", code=1)
+    assert mine.read_text() == "mine"
+    host("export cup")
+    (notes := tmp_path / "cup-results/private/notes.txt").write_text("mine")
+    record = notes.with_name("record.csv").read_text()
+    notes.parent.chmod(0o755)
+    host("export cup")
+    assert notes.exists() and notes.with_name("record.csv").read_text() == record
+    assert notes.parent.stat().st_mode & 0o777 == 0o700
+    assert sorted(path.name for path in notes.parents[1].iterdir()) == ["private", "public"]
+
+
 def test_a_helper_exports_all_but_the_sources(host, tmp_path, monkeypatch):
     (tmp_path / "class.csv").write_text("name,number\nalpha,007\n")
     for name in "cup", "other":
         host(f"create {name} --format swiss --hosted --roster class.csv")
     monkeypatch.setenv("STTT_ADMIN_TOKEN", host("helper cup desk").split()[-1])
-    assert "sources are left out" in host("export cup")
-    assert (tmp_path / "cup-results/private-results.csv").read_text().endswith(",007\n")
+    assert "sources" not in host("export cup")
+    assert (tmp_path / "cup-results/private/grades.csv").read_text().endswith(",007\n")
     host("export other")
-    assert not (tmp_path / "other-results/private-results.csv").exists()
+    assert not (tmp_path / "other-results/private").exists()
 
 
 @pytest.mark.parametrize("hosted", ["--hosted", "--no-hosted"])
@@ -230,7 +246,8 @@ def test_a_stage_keeps_the_rosters_columns_and_says_who_may_not_play(
     assert "beta goes on, though it withdrew from cup" in created.stderr
     assert ("unless they hand one in: 3." in created.stdout) == (hosted == "--hosted")
     host("export final")
-    rows = csv.DictReader((tmp_path / "final-results/private-results.csv").read_text().splitlines())
+    name = "grades.csv" if hosted == "--hosted" else "results.csv"
+    rows = csv.DictReader((tmp_path / "final-results/private" / name).read_text().splitlines())
     assert {row["name"]: row["number"] for row in rows} == {
         "alpha": "007",
         "beta": "008",

@@ -36,13 +36,14 @@ def test_from_a_sign_up_form_to_grades(host, tmp_path):
     assert len(set(map(cell_len, corners))) == 1
 
     host("export", "cup")
-    folder = tmp_path / "cup-results"
+    folder = tmp_path / "cup-results" / "public"
     table = json.loads((folder / "standings.json").read_text())["standings"]
     assert [row["display_name"] for row in table if row["name"] == "JingZiQi"] == ["井字棋"]
     assert "Los Niños" in [row["display_name"] for row in rows(folder / "standings.csv")]
-    telling = [path.name for path in folder.iterdir() if b"@example.org" in path.read_bytes()]
-    assert telling == ["private-results.csv"]
-    assert (folder / telling[0]).stat().st_mode & 0o777 == 0o600
+    files = folder.parent.rglob("*.*")
+    telling = [path for path in files if b"@example.org" in path.read_bytes()]
+    assert telling == [folder.parent / "private" / "results.csv"]
+    assert telling[0].parent.stat().st_mode & 0o777 == 0o700
 
 
 def test_tokens_are_private_and_never_overwritten(host, tmp_path):

@@ -114,8 +114,8 @@ def test_from_hand_ins_to_the_export(contest, tmp_path):
 
     for _ in range(2):
         contest.do("tournament", "export", "cup")
-    assert (tmp_path / "cup-results" / "sources" / "ann" / "bot.py").read_text() == FUNCTION
-    assert "ann,1," in (tmp_path / "cup-results" / "versions.csv").read_text()
+    assert (tmp_path / "cup-results/private" / "sources" / "ann" / "bot.py").read_text() == FUNCTION
+    assert "ann,1," in (tmp_path / "cup-results/private" / "versions.csv").read_text()
 
 
 def test_a_killed_server_or_worker_costs_no_team_anything(contest, tmp_path):

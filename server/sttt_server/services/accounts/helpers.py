@@ -20,7 +20,7 @@ HELPERS_MAY = (
     *(m.AddEntrant, m.ImportRoster, m.PreviewRoster, m.EnterRoster),
     *(m.WithdrawEntrant, m.DisqualifyEntrant, m.CorrectResult),
     *(m.GetTournamentLog, m.GetResults),
-    *(m.GetSources, m.ExtendDeadline, m.PostNotice, m.CheckAgain),
+    *(m.GetSources, m.ExtendDeadline, m.PostNotice, m.CheckAgain, m.GetPrivateExport),
 )
 
 

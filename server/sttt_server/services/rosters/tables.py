@@ -50,11 +50,11 @@ def _details(db: Database, tournament: rows.Tournament) -> dict[str, Details]:
     }
 
 
-@query(m.GetResults)
-def get_results(db: Database, request: m.GetResults) -> m.Results:
-    standings = views.get_standings.serve(db, m.GetStandings(request.tournament))
+def results(db: Database, name: str) -> list[list[str]]:
+    """The standings with the roster's columns, under their headings."""
+    standings = views.get_standings.serve(db, m.GetStandings(name))
     assert isinstance(standings, m.Standings)
-    details = _details(db, rows.named(db, request.tournament))
+    details = _details(db, rows.named(db, name))
     shown = display_names.of(db, [line.name for line in standings.standings])
     entrants = []
     for line in standings.standings:
@@ -62,8 +62,14 @@ def get_results(db: Database, request: m.GetResults) -> m.Results:
         own = {"rank": rank, "name": line.name, "display_name": shown.get(line.name)}
         figures = {title: getattr(line, title) for title in _FIGURES}
         entrants.append((own | figures, details.get(line.name, [])))
+    return with_details(entrants)
+
+
+@query(m.GetResults)
+def get_results(db: Database, request: m.GetResults) -> m.Results:
     start = request.cursor or 0
-    rest = with_details(entrants)[start:]
+    rest = results(db, request.tournament)[start:]
     sizes = accumulate(len(msgspec.msgpack.encode(row)) for row in rest)
     count = max(1, len(list(takewhile(lambda size: size <= _PAGE_BYTES, sizes))))
-    return m.Results(rest[:count], bool(details), next=start + count if count < len(rest) else None)
+    private = bool(_details(db, rows.named(db, request.tournament)))
+    return m.Results(rest[:count], private, next=start + count if count < len(rest) else None)

@@ -164,7 +164,8 @@ def test_a_whole_evening_for_twelve(server, visit):
 
     press(page, "Resume")
     play_round(host, event, 2, wires)
-    results = download(page, "Download results")
+    press(page, "Download results")
+    results = download(page, "Results with the roster's columns, as a spreadsheet")
     table = host.ask("get_standings", tournament=event)["standings"]
     assert [(row["name"], float(row["points"])) for row in results] == [
         (row["name"], row["points"]) for row in table

@@ -1,6 +1,5 @@
 // Tables from the server, saved as files for a spreadsheet.
 
-import { downloadSources } from "../net/hand-ins.js";
 import { allPages } from "../net/pages.js";
 import { saveFile } from "../save-file.js";
 import { host } from "./connection.js";
@@ -17,11 +16,6 @@ const saveTable = (name, rows) =>
   saveFile(name, ["\ufeff", ...rows.map((row) => `${row.map(cell).join()}\r\n`)], "text/csv");
 
 export const downloadTokens = (info, { table }) => saveTable(`${info.name}-tokens.csv`, table);
-
-export async function downloadBots({ name }) {
-  const zip = await downloadSources(host, name);
-  saveFile(`${name}-sources.zip`, [zip], "application/zip");
-}
 
 export async function downloadResults({ name }) {
   const table = await allPages(host, "get_results", { tournament: name }, "table");

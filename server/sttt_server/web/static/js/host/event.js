@@ -12,7 +12,7 @@ import { pollPage } from "../views/missing.js";
 import { botsTab } from "./bots.js";
 import { host } from "./connection.js";
 import { ask, menu, menuButton, reasonField } from "./dialogs.js";
-import { downloadBots, downloadResults } from "./downloads.js";
+import { chooseDownload } from "./export.js";
 import { gamesTab } from "./games.js";
 import { peopleTab } from "./people.js";
 import { recordTab } from "./record.js";
@@ -84,7 +84,7 @@ function controls({ info, standings }, redraw) {
       "primary",
     ),
   };
-  const download = attempt(() => downloadResults(info));
+  const download = () => chooseDownload(info);
   return [
     next[info.status] ?? button("Download results", download, "primary"),
     h("a.button", { href: paths.projector(info.name), target: "_blank" }, "Projector"),
@@ -142,8 +142,7 @@ function otherActions(info, send, download) {
     "Move the deadline":
       !open && !isOver(info) && info.hosted && owner && (() => editDeadline(info)),
     "Print the entrants' cards": !isOver(info) && (() => go(paths.hostCards(info.name))),
-    "Download the results": !open && download,
-    "Download the bots' sources": info.hosted && owner && (() => downloadBots(info)),
+    "Download the results": (!open || info.hosted) && download,
     "Go to the public page": () => go(paths.tournament(info.name)),
     "End it now": formatOf(info).continuous && !open && !isOver(info) && stop,
     "Cancel the event": !open && !isOver(info) && owner && cancel,

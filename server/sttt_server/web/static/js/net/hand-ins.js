@@ -3,7 +3,6 @@
 
 import { zip } from "../zip.js";
 import { Refusal } from "./connection.js";
-import { allPages } from "./pages.js";
 import { viewer } from "./viewer.js";
 
 const PART_BYTES = 60_000;
@@ -83,16 +82,4 @@ export async function fetchFile(team, { number, size }) {
   for (let start = 0; start < size; start += parts.at(-1).length)
     parts.push((await ask("get_file", { ...team, version: number, start })).data);
   return new Blob(parts);
-}
-
-/** Every team's current version in one zip, as a Blob. */
-export async function downloadSources(host, tournament) {
-  const files = [];
-  const sources = await allPages(host, "get_sources", { tournament }, "sources");
-  for (const { team, version } of sources.filter(({ version }) => version)) {
-    const blob = await fetchFile({ tournament, token: host.token, team }, version);
-    const [folder, name] = [`${team}-version-${version.number}`, version.file_name];
-    files.push([`${folder}/${name.replace(/^\.+$|:/g, "_")}`, await bytesOf(blob)]);
-  }
-  return zip(files);
 }

@@ -1,0 +1,59 @@
+"""The private folder: grades, what each team handed in, and the record.
+
+A client adds the teams' sources itself, since the server never unpacks them.
+"""
+
+from typing import cast
+
+from sttt_protocol import messages as m
+from sttt_protocol.spreadsheets import for_excel, to_csv, utc
+
+from ...store.base import Database
+from ..contest import term
+from ..records import labels
+from ..rosters import tables
+from ..routes import query
+from ..tournaments import rows, views
+from . import paging
+from .paging import Page
+
+_VERSION_COLUMNS = (
+    *("name", "version", "time", "sha256", "language", "speaks", "tools", "handed_in_by"),
+    *("extension", "display_name"),
+)
+
+
+@query(m.GetPrivateExport)
+def get_private_export(db: Database, request: m.GetPrivateExport) -> m.Export:
+    hosted = rows.named(db, request.tournament).hosted
+    sections = (_grades, _record, _versions) if hosted else (_results, _record)
+    return paging.reply(db, request.tournament, request.cursor, sections)
+
+
+def _grades(db: Database, name: str, start: int) -> Page:
+    return Page({"grades.csv": for_excel(to_csv(tables.results(db, name)))})
+
+
+def _results(db: Database, name: str, start: int) -> Page:
+    return Page({"results.csv": for_excel(to_csv(tables.results(db, name)))})
+
+
+def _record(db: Database, name: str, start: int) -> Page:
+    page = cast(m.TournamentLog, views.get_log.serve(db, m.GetTournamentLog(name, start)))
+    lines = [(utc(one.done_at), one.action, one.subject, one.note, one.by) for one in page.entries]
+    text = paging.csv_page(("time", "action", "subject", "note", "by"), lines, start, page.next)
+    return Page({"record.csv": text}, page.next)
+
+
+def _versions(db: Database, name: str, start: int) -> Page:
+    page = labels.attach(db, cast(m.Sources, term.get_sources.serve(db, m.GetSources(name, start))))
+    lines = []
+    for source in page.sources:
+        cells: tuple[object, ...] = (None,) * 7
+        if one := source.version:
+            cells = one.number, utc(one.made_at), one.sha256, one.language, one.speaks
+            cells += one.tools, one.by
+        extension = source.extension and utc(source.extension)
+        lines.append((source.team, *cells, extension, page.labels.get(source.team)))
+    text = paging.csv_page(_VERSION_COLUMNS, lines, start, page.next)
+    return Page({"versions.csv": text}, page.next)
