@@ -1,9 +1,9 @@
-"""What a worker costs, and whether its sandbox is fair: a real server, a worker, and bots in C.
+"""What a worker costs, and whether its sandbox is fair, with a real server and handed-in bots.
 
     python -m bench.contest [--part speed|fairness] [--games N] [--cores N]
 
-`speed` plays instant bots. In `fairness`, a bot that thinks for 90 ms on a 100 ms clock meets an
-idle opponent and a greedy one by turns. Exits 1 if a target is missed.
+`speed` plays instant bots, in C and in Python by turns. In `fairness`, a bot that thinks for 90 ms
+on a 100 ms clock meets an idle opponent and a greedy one by turns. Exits 1 if a target is missed.
 """
 
 import os
@@ -30,6 +30,10 @@ from sttt_protocol import messages as m
 from .harness import machine, options, processes
 
 SOURCE = Path(__file__).with_name("contest_bot.c").read_text()
+INSTANT_BOTS = {
+    "C": ("bot.c", SOURCE),
+    "Python": ("bot.py", "def choose_move(turn):\n    return turn.legal[0]\n"),
+}
 CLOCK = Clock(move_ms=100)
 AT_A_TIME = 2  # games against one opponent, before the other's turn
 
@@ -44,8 +48,8 @@ class Contest:
     def team(self, name: str) -> Team:
         return replace(self._anybody, tournament=self._name, name=name)
 
-    async def create(self, games: int, bots: dict[str, str] | None = None) -> None:
-        """A round robin of these, each a line to put before the source; or of the last bots."""
+    async def create(self, games: int, bots: dict[str, tuple[str, str]] | None = None) -> None:
+        """A round robin of these, each a file's name and its text; or of the last bots."""
         self._stages += 1
         earlier, self._name = self._name, f"stage-{self._stages}"
         request = m.CreateTournament(
@@ -57,9 +61,9 @@ class Contest:
             seed_from=None if bots else [earlier],
         )
         await self.host.request(request, m.Event)
-        for name, line in (bots or {}).items():
+        for name, (file, source) in (bots or {}).items():
             await self.host.request(m.AddEntrant(tournament=self._name, name=name), m.Tokens)
-            await self.team(name).hand_in("bot.c", f"{line}\n{SOURCE}".encode(), "riddles")
+            await self.team(name).hand_in(file, source.encode(), None)
         for name in bots or {}:
             [version] = (await self.team(name).wait_for(1)).versions
             if version.state != "passed":
@@ -91,24 +95,28 @@ async def open_contest(cores: int) -> AsyncIterator[Contest]:
 
 
 async def speed(cores: int) -> bool:
+    rates: dict[str, list[float]] = {language: [] for language in INSTANT_BOTS}
+    charged: dict[str, list[int]] = {language: [] for language in INSTANT_BOTS}
     async with open_contest(cores) as contest:
-        await contest.create(20, dict.fromkeys("abcd", ""))
-        rates, charged = [], []
-        for run in range(3):
-            if run:
-                await contest.create(20)
+        for language, bot in [*INSTANT_BOTS.items()] * 3:
+            await contest.create(20, dict.fromkeys("abcd", bot))
             games, seconds = await contest.play()
-            rates.append(len(games) / seconds / cores)
-            charged += [ms for game in games for ms in game.spent_ms]
-    median = statistics.median(charged)
-    rate = statistics.median(rates)
-    print(f"games a second for each core  {rate:.1f} ({min(rates):.1f} to {max(rates):.1f})")
-    print(f"ms charged for a move         median {median:g}, mean {statistics.mean(charged):.2f}")
-    return rate >= 5 and median < 2
+            rates[language].append(len(games) / seconds / cores)
+            charged[language] += [ms for g in games for ms in g.spent_ms[g.opening_plies or 0 :]]
+    for language, each in rates.items():
+        spread, times = f"({min(each):.1f} to {max(each):.1f})", charged[language]
+        print(f"{language} bots")
+        print(f"  games a second for a core   {statistics.median(each):.1f} {spread}")
+        median, mean = statistics.median(times), statistics.mean(times)
+        print(f"  ms charged for a move       median {median:g}, mean {mean:.2f}")
+    c, python = map(statistics.median, rates.values())
+    print(f"Python against C              {python / c:.2f}")
+    return c >= 5 and python >= c / 4 and all(statistics.median(ms) < 2 for ms in charged.values())
 
 
 async def fairness(cores: int, wanted: int) -> bool:
-    bots = {"thinker": "#define THINK_MS 90", "idle": "", "greedy": "#define GREEDY"}
+    lines = {"thinker": "#define THINK_MS 90", "idle": "", "greedy": "#define GREEDY"}
+    bots = {name: ("bot.c", f"{line}\n{SOURCE}") for name, line in lines.items()}
     nodes: dict[str, list[int]] = {"idle": [], "greedy": []}
     reports: list[m.BotReport] = []
     async with open_contest(cores) as contest:

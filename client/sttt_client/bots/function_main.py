@@ -63,7 +63,7 @@ class _Bot:
         return Reply(call_bot(self._function, turn))
 
 
-def main(name: str) -> None:
+def main() -> None:
     # The pipes move out of the bot's reach: what it prints is its log, and it reads nothing.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -77,13 +77,9 @@ def main(name: str) -> None:
         newline="\n",
         closefd=False,
     )
-    bot = _Bot(name)
+    bot = _Bot(sys.argv[1])
     for line in requests:
         reply = bot.answer(msgspec.json.decode(line, type=Request))
         reply.problem = reply.problem.encode(errors="replace").decode()
         replies.write(msgspec.json.encode(reply) + b"\n")
         replies.flush()
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

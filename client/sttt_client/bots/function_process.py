@@ -15,7 +15,12 @@ from .function_messages import Reply, Request
 from .launcher import Launcher
 from .process_seat import ProcessPlayer, ProcessSeat
 
-FUNCTION_COMMAND = (sys.executable, "-P", "-m", f"{__package__}.function_main")
+# Collecting garbage during the imports would take a tenth of the time to start, and find none.
+_PROGRAM = (
+    f"import gc; gc.disable(); from {__package__}.function_main import main; "
+    "gc.freeze(); gc.enable(); main()"
+)
+FUNCTION_COMMAND = (sys.executable, "-P", "-c", _PROGRAM)
 _LOAD_SECONDS = 300  # the engine compiles its search the first time
 
 

@@ -46,7 +46,9 @@ class SandboxedPlayer(Player):
 
     def _unstopped(self, core: int) -> tuple[Player, Sandbox]:
         built = self._built
-        sandbox = Sandbox(replace(built.room, core=core), self.runs)
+        sandbox = Sandbox(
+            replace(built.room, core=core), self.runs, settling=built.speaks != "python"
+        )
         player: Player
         if built.speaks == "python":
             player = FunctionProcessPlayer(self.name, f"./{built.main}", sandbox)

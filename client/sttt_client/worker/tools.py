@@ -19,7 +19,8 @@ from .sandbox.command import SYSTEM_PATH
 from .settings import Language
 
 # Of a tool's installation only these are shown: it may be ~/.local, or a project's own folder.
-_INSTALLED_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg")
+_PYTHONS_PARTS = ("bin", "lib", "lib64", "pyvenv.cfg")
+_INSTALLED_PARTS = (*_PYTHONS_PARTS, "libexec", "include", "conf")
 _VERSION_SECONDS = 5
 
 
@@ -103,7 +104,7 @@ def _python_installations() -> list[Path]:
 
 def _python_folders() -> list[Path]:
     """Every sandbox has this Python, the SDK and the rules."""
-    shown = [folder / part for folder in _python_installations() for part in _INSTALLED_PARTS]
+    shown = [folder / part for folder in _python_installations() for part in _PYTHONS_PARTS]
     shown += [Path(sttt_protocol.__file__).parent, Path(__file__).parent.parent]
     return [*shown, Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else shown
 

@@ -302,14 +302,12 @@ def test_a_failure_begins_with_its_cause_and_remedy(report, project, needs, word
 
 
 LOOKS_FOR_THE_ENGINE = f"""
-import os, site, sys, sttt_client, sttt_protocol
+import glob, os, sys, sttt_client
 from sttt_client import Turn, run_bot
-for top in {{sys.prefix, *sttt_client.__path__}}:
-    for folder, _, names in os.walk(top):
-        if folder.endswith("sttt_client/engine"):
-            assert "medium.py" not in names or ALLOWED
-            if "master.npz" in names:
-                assert not os.path.isfile(folder + "/master.npz")
+installed = glob.glob(sys.prefix + "/lib*/python*/site-packages/sttt_client")
+for package in [*installed, *sttt_client.__path__]:
+    assert os.path.isfile(package + "/engine/medium.py") == ALLOWED
+    assert not os.path.isfile(package + "/engine/master.npz")
 {FIRST}"""
 
 

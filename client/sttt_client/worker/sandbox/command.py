@@ -93,7 +93,10 @@ def _view(shown: tuple[Path, ...]) -> tuple[str, ...]:
             # Left to itself, bubblewrap makes the folders above for their owner alone.
             for parent in sorted(set(path.parents) - made):
                 words += ["--dir", str(parent)]
-            words += ["--ro-bind-try", str(path), str(path)]
+            if path.is_symlink() and path.resolve() in shown:  # a mount takes far longer
+                words += ["--symlink", str(path.resolve()), str(path)]
+            else:
+                words += ["--ro-bind-try", str(path), str(path)]
             mounted.add(path)
             made.update(path.parents)
     return tuple(words)
@@ -101,7 +104,7 @@ def _view(shown: tuple[Path, ...]) -> tuple[str, ...]:
 
 @functools.cache
 def _covers(shown: tuple[Path, ...], hidden: tuple[Path, ...]) -> tuple[str, ...]:
-    """Over every way to each hidden path: a folder such as `lib64` may show `lib` once more."""
+    """Over every way to each hidden path: a folder may be shown at more than one place."""
     words, view = [], _view(shown)
     mounts = {Path(view[place + 1]) for place, word in enumerate(view) if word == "--ro-bind-try"}
     for path in map(Path.resolve, hidden):

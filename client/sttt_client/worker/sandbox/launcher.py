@@ -34,12 +34,16 @@ class Runs:
 
 
 class Sandbox(Launcher):
-    """For one seat, which runs one process at a time. `box` is the latest."""
+    """For one seat, which runs one process at a time. `box` is the latest.
+
+    A program that says when it is ready needs no `settling`, which has to keep looking at it.
+    """
 
     box: Box | None = None
 
-    def __init__(self, room: Room, runs: Runs) -> None:
+    def __init__(self, room: Room, runs: Runs, *, settling: bool = True) -> None:
         super().__init__()
+        self._settling = settling
         self._room = room
         self._runs = runs
 
@@ -56,8 +60,9 @@ class Sandbox(Launcher):
         trio.lowlevel.spawn_system_task(self._watch, box)
         try:
             await box.set_up.wait()
-            with trio.move_on_after(SETTLING_SECONDS):
-                await box.settle()
+            if self._settling:
+                with trio.move_on_after(SETTLING_SECONDS):
+                    await box.settle()
         except BaseException:
             box.kill()
             raise
