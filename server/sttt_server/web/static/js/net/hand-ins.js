@@ -9,7 +9,7 @@ const PART_BYTES = 60_000;
 const MOST_FILES = 2000;
 const PASSING = ["offline", "limit_exceeded", "shutting_down"];
 const CLUTTER = /^(\..*|__macosx|__pycache__|thumbs\.db|desktop\.ini)$/i;
-const TOOLS_FOLDER = ["pyvenv.cfg", "CACHEDIR.TAG"];
+const TOOLS_FOLDER = ["pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt"];
 
 const refusal = (message) => new Refusal({ code: "bad_file", message });
 
@@ -25,23 +25,38 @@ export async function ask(type, fields) {
   }
 }
 
+/** The folders that npm installed only for tests and tools. */
+async function developmentModules(lockFile) {
+  try {
+    const { packages } = JSON.parse(await lockFile.text());
+    return Object.keys(packages).filter((folder) => packages[folder].dev);
+  } catch {
+    return [];
+  }
+}
+
 /** What was dropped, as `[path, File]`, without what desktops and tools leave in a folder. */
 export async function droppedFiles(transfer) {
   const entries = [...transfer.items].map((item) => item.webkitGetAsEntry());
   if (!entries.every(Boolean)) return [...transfer.files].map((file) => [file.name, file]);
-  const found = [];
+  const [found, unwanted] = [[], new Set()];
   const wait = (start) =>
     new Promise((resolve, reject) => start(resolve, () => reject(refusal("it cannot be read"))));
   async function visit(entry) {
-    if (CLUTTER.test(entry.name)) return;
+    if (CLUTTER.test(entry.name) || unwanted.has(entry.fullPath)) return;
     if (found.length >= MOST_FILES) throw refusal(`that is more than ${MOST_FILES} files`);
     if (entry.isFile)
       return found.push([entry.fullPath.slice(1), await wait(entry.file.bind(entry))]);
     const [reader, children] = [entry.createReader(), []];
     for (let more; (more = await wait(reader.readEntries.bind(reader))).length;)
       children.push(...more);
-    if (children.some(({ name }) => TOOLS_FOLDER.includes(name))) return;
-    for (const child of children) await visit(child);
+    const child = (wanted) => children.find(({ name }) => name === wanted);
+    if (TOOLS_FOLDER.some(child) && !child("CMakeLists.txt")) return;
+    const lock = child("package-lock.json");
+    if (lock?.isFile)
+      for (const folder of await developmentModules(await wait(lock.file.bind(lock))))
+        unwanted.add(`${entry.fullPath}/${folder}`);
+    for (const each of children) await visit(each);
   }
   for (const entry of entries) await visit(entry);
   return found;
