@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -5,13 +6,14 @@ import click
 from sttt_protocol import messages
 from sttt_protocol.messages import Audit, Ok, SharedAddresses, Tokens
 
+from ..errors import ClientError
 from ..sdk.address import Server
 from ..sdk.admin import all_visitors, back_up, erase, void_results
 from ..terminal import listings
 from ..text import printable
 from . import devices
 from .common import (
-    NAME,
+    PLAYER,
     TEXT,
     ask,
     confirm,
@@ -67,7 +69,7 @@ def online(server: Server, as_json: bool) -> None:
 
 
 @admin.command()
-@click.argument("name", type=NAME)
+@click.argument("name", type=PLAYER)
 @_reason_option
 @server_options
 def kick(server: Server, name: str, reason: str | None) -> None:
@@ -82,7 +84,7 @@ def kick(server: Server, name: str, reason: str | None) -> None:
 
 
 @admin.command()
-@click.argument("name", type=NAME)
+@click.argument("name", type=PLAYER)
 @_reason_option
 @server_options
 def ban(server: Server, name: str, reason: str | None) -> None:
@@ -97,7 +99,7 @@ def ban(server: Server, name: str, reason: str | None) -> None:
 
 
 @admin.command()
-@click.argument("name", type=NAME)
+@click.argument("name", type=PLAYER)
 @server_options
 def unban(server: Server, name: str) -> None:
     """Let a banned player in again.
@@ -111,7 +113,7 @@ def unban(server: Server, name: str) -> None:
 
 
 @admin.command("reset-token")
-@click.argument("name", type=NAME)
+@click.argument("name", type=PLAYER)
 @json_option
 @server_options
 def reset_token(server: Server, name: str, as_json: bool) -> None:
@@ -147,7 +149,7 @@ def abort(server: Server, game: str, yes: bool) -> None:
 
 @admin.command()
 @click.argument("game", type=TEXT, required=False)
-@click.option("--player", type=NAME, help="All of this player's rated games.")
+@click.option("--player", type=PLAYER, help="All of this player's rated games.")
 @click.option("--reason", type=TEXT, help="Kept in the log.")
 @yes_option
 @json_option
@@ -185,31 +187,30 @@ def void(
 
 
 @admin.command()
-@click.argument("name", type=NAME)
-@click.argument("new_name", type=NAME)
+@click.argument("name", type=PLAYER)
+@click.argument("new_name", type=PLAYER)
 @server_options
 def rename(server: Server, name: str, new_name: str) -> None:
-    """Change a player's name, in its games and tournaments too. Its token goes on working.
+    """Change the name that people see, to one in any script. The player's token goes on working.
 
-    Its display name stays: see `display-name`.
+    Its handle follows the new name, and the old one still finds it.
 
     \b
     Example:
-      sttt admin rename alpha team-3
+      sttt admin rename alpha "Los Niños"
     """
-    ask(server, messages.RenamePlayer(name=name, to=new_name), Ok)
-    click.echo(f"Renamed {name} to {new_name}.")
-    if shown := _display_name(server, new_name):
-        click.echo(f"It is still shown as {shown}: see `sttt admin display-name`.")
+    player = _player(server, name)
+    ask(server, messages.RenamePlayer(name=player.name, to=new_name), Ok)
+    click.echo(printable(f"Renamed {player.label(player.name)} to {_label(server, player.name)}."))
 
 
 @admin.command("display-name")
-@click.argument("name", type=NAME)
-@click.argument("text", required=False)
-@click.option("--remove", is_flag=True, help="Leave it with only its plain name.")
+@click.argument("name", type=PLAYER)
+@click.argument("text", type=PLAYER, required=False)
+@click.option("--remove", is_flag=True, help="Show it by its handle.")
 @server_options
 def display_name(server: Server, name: str, text: str | None, remove: bool) -> None:
-    """Set the name, in any script, that is shown for a player. The player cannot change it.
+    """As `rename`, but the player keeps its handle.
 
     \b
     Examples:
@@ -218,18 +219,22 @@ def display_name(server: Server, name: str, text: str | None, remove: bool) -> N
     """
     if bool(text) == remove:
         raise click.UsageError("give either the display name or --remove")
-    typed = text.encode(errors="replace").decode() if text else None
-    ask(server, messages.GiveDisplayName(name=name, display_name=typed), Ok)
-    click.echo(f"{name} is now shown as {_display_name(server, name) or name}.")
+    player = _player(server, name)
+    ask(server, messages.GiveDisplayName(name=player.name, display_name=text), Ok)
+    click.echo(printable(f"{name} is now shown as {_label(server, player.name)}."))
 
 
-def _display_name(server: Server, name: str) -> str | None:
-    found = ask(server, messages.GetDisplayNames([name]), messages.DisplayNames).labels.get(name)
-    return found and printable(found)
+def _player(server: Server, name: str) -> messages.Player:
+    return ask(server, messages.GetPlayer(name, brief=True), messages.Player)
+
+
+def _label(server: Server, name: str) -> str:
+    player = _player(server, name)
+    return player.label(player.name)
 
 
 @admin.command("erase")
-@click.argument("name", type=NAME)
+@click.argument("name", type=PLAYER)
 @yes_option
 @server_options
 def erase_player(server: Server, name: str, yes: bool) -> None:
@@ -242,10 +247,13 @@ def erase_player(server: Server, name: str, yes: bool) -> None:
     Example:
       sttt admin erase alpha
     """
-    what = f"The account, name, address, ratings and files of {name} will be deleted."
+    who = name
+    with suppress(ClientError):  # a name that is only in a ban or an entry can be erased too
+        who = _label(server, name)
+    what = f"The account, name, address, ratings and files of {who} will be deleted."
     confirm(f"{what} {_FOR_GOOD}", yes)
     alias = run(erase, server, name)
-    click.echo(f"Erased {name}. Games and tables now say {printable(alias)}.")
+    click.echo(printable(f"Erased {who}. Games and tables now say {alias}."))
 
 
 @admin.command()

@@ -14,6 +14,7 @@ from ..system import read_stdin
 from ..tasks import background_tasks
 from .common import (
     NAME,
+    PLAYER,
     ROOM,
     Parsed,
     clock_option,
@@ -50,7 +51,7 @@ _SWITCH_SECONDS = 0.001
     is_flag=True,
     help="Accept challenges and rematches that fit the terms. Seeks too with --rated or --room.",
 )
-@click.option("--challenge", type=NAME, help="Challenge this player, and do not seek.")
+@click.option("--challenge", type=PLAYER, help="Challenge this player, and do not seek.")
 @click.option("--tournament", type=NAME, help="Join, play every game, and exit at the end.")
 @click.option("--quiet", is_flag=True, help="Print only warnings and failures.")
 @click.option("--json", "as_json", is_flag=True, help="Print each result as a line of JSON.")

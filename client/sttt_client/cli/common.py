@@ -143,6 +143,13 @@ def _parse_name(text: str) -> str:
     return text
 
 
+def _parse_player(text: str) -> str:
+    """The server tidies a name, and says what else is wrong with one."""
+    if not 1 <= len(name := text.strip()) <= 256:
+        raise NotationError(f"{quote(text)} is not a name: it is empty, or far too long")
+    return name.encode(errors="replace").decode()  # a shell can pass bytes that are not text
+
+
 def parse_clock_or_preset(text: str) -> Clock:
     if not text.strip().isalpha():
         return parse_clock(text)
@@ -169,6 +176,7 @@ def _trace_bots_too(ctx: click.Context, param: click.Parameter, trace: bool) -> 
 
 
 NAME = Parsed("name", _parse_name)
+PLAYER = Parsed("name", _parse_player)  # a handle, or a name in any script
 TEXT = Parsed("text", _parse_text)
 ROOM = Parsed("code", _parse_room)
 CLOCK = Parsed("clock", parse_clock_or_preset)
@@ -184,7 +192,7 @@ trace_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 name_option = click.option(
-    "--name", type=NAME, help="The name to play under. Its token is saved for next time."
+    "--name", type=PLAYER, help="The name to play under. Its token is saved for next time."
 )
 token_option = click.option(
     "--token",

@@ -9,12 +9,12 @@ from ..files import explained, replacing
 from ..sdk.address import Server
 from ..sdk.history import export_games, latest_games
 from ..terminal.records import print_game, print_games
-from .common import NAME, json_option, print_json, run, server_options
+from .common import NAME, PLAYER, json_option, print_json, run, server_options
 from .game_options import GAME_HELP, GameChoice, game_options
 
 _PAGE = 500
 
-_player_option = click.option("--player", type=NAME, help="Only this player's games.")
+_player_option = click.option("--player", type=PLAYER, help="Only this player's games.")
 _tournament_option = click.option("--tournament", type=NAME, help="Only this tournament's games.")
 
 

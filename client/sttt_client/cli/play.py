@@ -9,6 +9,7 @@ from ..terminal import playing
 from ..terminal.display import has_terminal
 from .common import (
     NAME,
+    PLAYER,
     ROOM,
     Parsed,
     clock_option,
@@ -33,7 +34,7 @@ _TERMS = ("rules", "clock", "side", "rated")
     help="Play this bot: house:medium, a Python file...",
 )
 @click.option("--room", type=ROOM, help="Meet a friend who gives the same code.")
-@click.option("--challenge", type=NAME, help="Challenge this player, who must be online.")
+@click.option("--challenge", type=PLAYER, help="Challenge this player, who must be online.")
 @click.option("--wait", is_flag=True, help="Seek nobody, and wait to be challenged.")
 @click.option("--tournament", type=NAME, help="Join, play every game, and exit at the end.")
 @click.option("--opponent", type=click.Choice(["human", "bot"], False), help="Seek only these.")

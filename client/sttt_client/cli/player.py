@@ -4,11 +4,11 @@ from sttt_protocol.messages import GetPlayer, Player
 
 from ..sdk.address import Server
 from ..terminal import listings
-from .common import NAME, ask, json_option, print_json, server_options
+from .common import PLAYER, ask, json_option, print_json, server_options
 
 
 @click.command()
-@click.argument("name", type=NAME)
+@click.argument("name", type=PLAYER)
 @click.option("--limit", type=click.IntRange(min=1), default=10, help="The most rows in a table.")
 @json_option
 @server_options

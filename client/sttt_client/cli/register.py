@@ -3,12 +3,12 @@ import click
 from ..sdk.address import Server
 from ..sdk.login import register_name
 from ..text import printable
-from .common import NAME, json_option, print_json, run, server_options, token_option
+from .common import PLAYER, json_option, print_json, run, server_options, token_option
 
 
 @click.command()
-@click.argument("name", type=NAME, required=False)
-@click.option("--name", "named", type=NAME, hidden=True)
+@click.argument("name", type=PLAYER, required=False)
+@click.option("--name", "named", type=PLAYER, hidden=True)
 @click.option("--bot", "is_bot", is_flag=True, help="The account is for a bot, not a person.")
 @token_option
 @json_option
@@ -28,7 +28,7 @@ def register(
 
     \b
     Examples:
-      sttt register team-7
+      sttt register "Zoë Müller"
       sttt register alpha --bot
     """
     name = name or named
@@ -38,5 +38,5 @@ def register(
     if as_json:
         print_json({"name": welcome.name, "token": welcome.token, "token_file": str(path)})
         return
-    click.echo(printable(f"{welcome.name} is registered on {server}."))
+    click.echo(printable(f"{welcome.label(welcome.name)} is registered on {server}."))
     click.echo(f"Its token is in {path}; keep a copy, for it is the only key.")

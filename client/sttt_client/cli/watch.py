@@ -3,11 +3,11 @@ import click
 from ..sdk.address import Server
 from ..terminal import watching
 from ..terminal.display import has_terminal
-from .common import NAME, run, server_options
+from .common import PLAYER, run, server_options
 
 
 @click.command()
-@click.argument("subject", metavar="[GAME|PLAYER]", type=NAME, required=False)
+@click.argument("subject", metavar="[GAME|PLAYER]", type=PLAYER, required=False)
 @click.option("--plain", is_flag=True, help="Print the moves line by line, even on a terminal.")
 @server_options
 def watch(subject: str | None, plain: bool, server: Server) -> None:

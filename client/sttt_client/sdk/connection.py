@@ -23,6 +23,7 @@ from sttt_protocol import Refusal
 from sttt_protocol.codec import MAX_SERVER_FRAME, VERSIONS, FrameReader, encode, to_event, unpack
 from sttt_protocol.integers import integer
 from sttt_protocol.messages import Error, Event, Hello, Move, Ping, Request, TakeWork, Welcome
+from sttt_protocol.messages.base import is_name
 
 from ..errors import ClientError, ConnectionLost, Refused, Unreachable, is_passing
 from ..tasks import background_tasks
@@ -220,14 +221,17 @@ async def connect(
 ) -> AsyncIterator[Connection]:
     """Connects to the first of the server's addresses that answers, and says `hello`.
 
-    With no name and no token it is a nameless guest. A server that stays silent for `patience`
-    seconds, though pinged, is given up. Raises Unreachable or Refused.
+    A new guest's `name` may be in any script. With no name and no token it is a nameless guest.
+    A server that stays silent for `patience` seconds, though pinged, is given up. Raises
+    Unreachable or Refused.
     """
     if not isinstance(server, Server):
         server = Server.parse(server)
-    hello = Hello(
-        versions=list(VERSIONS), name=name, token=token, human=human, admin_token=admin_token
-    )
+    hello = Hello(versions=list(VERSIONS), token=token, human=human, admin_token=admin_token)
+    if name is None or is_name(name):
+        hello.name = name
+    else:
+        hello.display_name = name
     problems = []
     async with AsyncExitStack() as stack:
         for address in server.addresses:

@@ -9,13 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from sttt_protocol.identity import is_this_machine
-from sttt_protocol.messages import AdminTokenFile, FindAdminToken, Ok, Register, Welcome
+from sttt_protocol.messages import (
+    AdminTokenFile,
+    FindAdminToken,
+    GetPlayer,
+    Ok,
+    Player,
+    Register,
+    Welcome,
+)
+from sttt_protocol.messages.base import is_name
 from sttt_protocol.proof import admin_proof
 
 from ..errors import ClientError, Refused
 from .address import Server
 from .connection import Connection, connect
-from .tokens import save_token, saved_tokens
+from .tokens import last_user, note_user, save_token, saved_tokens
 
 _PATIENCE_SECONDS = 15  # with no clock running, a busy server is worth a longer wait
 _HOW_TO_BE_HOST = "set STTT_ADMIN_TOKEN to the contents of admin.token in the server's data folder"
@@ -32,28 +41,62 @@ async def sign_in(
 ) -> AsyncIterator[Connection]:
     """Connects with `token`, else with the one saved for `name`, else as a new guest.
 
-    The token is then saved, unless the server picked the name.
+    `name` may be in any script. The token is then saved, unless the server picked the name.
     """
-    saved = saved_tokens(server, name) if name and not token else []
+    saved, handle, persons = [], name and await handle_of(server, name), False
+    if name and token and not handle:
+        raise Refused("bad_token", f"that token does not belong to {name}", True)
+    if handle and not token:
+        saved = saved_tokens(server, handle)
+        persons = bool(saved) and not human and await _is_a_persons(server, handle)
     async with AsyncExitStack() as stack:
-        for candidate in [*saved, token]:
+        for candidate in [None] if persons else [*saved, token]:
             try:
                 connection = await stack.enter_async_context(
-                    connect(server, name=name, token=candidate, human=human)
+                    connect(
+                        server, name=handle if candidate else name, token=candidate, human=human
+                    )
                 )
                 break
             except Refused as error:
                 if error.code == "name_taken":
-                    raise Refused(error.code, _name_taken(name, bool(saved)), True) from None
+                    raise Refused(error.code, _advice(error, name, saved, persons), True) from None
                 if error.code != "bad_token" or candidate not in saved:
                     raise
         if (name or token) and server.keeps_tokens:
             welcome = connection.welcome
             try:
                 save_token(server, welcome.name, welcome.token, registered=welcome.registered)
+                note_user(server, welcome.name, "person" if human else "bot")
             except ClientError as error:
                 print(f"Warning: {error}", file=sys.stderr)
         yield connection
+
+
+async def handle_of(server: Server, name: str) -> str | None:
+    """Tokens are saved by handle. None for a name in another script that nobody has."""
+    if is_name(name):
+        return name
+    player = await _find_player(server, name)
+    return player.name if player else None
+
+
+async def _is_a_persons(server: Server, handle: str) -> bool:
+    if user := last_user(server, handle):
+        return user == "person"
+    # The token was saved by a hand-in or an earlier release, so go by how it has been used.
+    player = await _find_player(server, handle)
+    return bool(player and player.human and (player.online or player.ratings))
+
+
+async def _find_player(server: Server, name: str) -> Player | None:
+    async with look(server) as connection:
+        try:
+            return await connection.request(GetPlayer(name), Player)
+        except Refused as error:
+            if error.code != "not_found":
+                raise
+    return None
 
 
 async def make_account(connection: Connection, server: Server) -> Path:
@@ -74,8 +117,15 @@ async def register_name(
         return connection.welcome, await make_account(connection, server)
 
 
-def _name_taken(name: str | None, had_token: bool) -> str:
-    stale = ", and the token saved for it no longer works" if had_token else ""
+def _advice(refusal: Refused, name: str | None, saved: list[str], persons: bool) -> str:
+    if persons:
+        return (
+            f"{name} is a person's name, and a bot's games would count as theirs: "
+            "give the bot a name of its own, or give the token with --token"
+        )
+    if " is taken" not in str(refusal):
+        return str(refusal)
+    stale = ", and the token saved for it no longer works" if saved else ""
     return f"the name {name} is taken{stale}: pick another, or give its token with --token"
 
 

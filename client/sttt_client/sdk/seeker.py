@@ -32,6 +32,7 @@ class Seeker:
         )
         self._session = session
         self._own_challenge: int | None = None
+        self._target = (plan.challenge or "").lower()  # its handle, once the server has said it
         self._challenge_after = 0.0
         self._tries_left = tries
 
@@ -61,10 +62,10 @@ class Seeker:
         match event:
             case Disconnected():
                 self.challenging = False
-            case GameState() if (self.plan.challenge or "").lower() in _names(event):
+            case GameState() if self._target in (event.x.lower(), event.o.lower()):
                 self.challenging, self._tries_left = False, _TRIES_LATER
             case Challenged() if event.re == _CHALLENGE:
-                self._own_challenge = event.challenge
+                self._own_challenge, self._target = event.challenge, event.to.lower()
             case ChallengeOver() if event.challenge == self._own_challenge:
                 if event.reason == "accepted":
                     return
@@ -85,7 +86,3 @@ class Seeker:
         self._tries_left -= 1
         if self._tries_left <= 0:
             self.problem = ClientError(f"cannot play {self.plan.challenge}: {why}")
-
-
-def _names(state: GameState) -> tuple[str, str]:
-    return state.x.lower(), state.o.lower()

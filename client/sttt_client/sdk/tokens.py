@@ -7,6 +7,7 @@ token is never overwritten: another server may one day answer at the same addres
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from ..errors import ClientError
 from ..files import home, replacing
@@ -46,6 +47,24 @@ def save_token(server: Server, name: str, token: str, *, registered: bool) -> Pa
             "set STTT_HOME to a folder that you can write to"
         ) from None
     return paths[0]
+
+
+def note_user(server: Server, name: str, user: Literal["bot", "person"]) -> None:
+    """Remembers who last signed in under this name."""
+    for address in server.addresses:
+        with suppress(OSError), replacing(_user_file(address, name), private=True) as file:
+            file.write(user.encode())
+
+
+def last_user(server: Server, name: str) -> str | None:
+    for address in server.addresses:
+        with suppress(OSError, UnicodeError):
+            return _user_file(address, name).read_text()
+    return None
+
+
+def _user_file(address: Address, name: str) -> Path:
+    return _folder(address) / f"{name.lower()}.user"
 
 
 def _folder(address: Address) -> Path:

@@ -28,7 +28,8 @@ _OUT = {
 
 def describe_wait(status: EntryStatus, seconds_since: float = 0) -> str | None:
     """None if it awaits nothing that is known here."""
-    fields = {"name": status.info.name, "opponent": status.opponent or "your opponent"}
+    opponent = status.label(status.opponent) if status.opponent else "your opponent"
+    fields = {"name": status.info.name, "opponent": opponent}
     if status.status in _OUT:
         return printable(_OUT[status.status].format_map(fields))
     if status.waiting_for not in _WAITS:

@@ -17,7 +17,7 @@ from ..errors import ClientError, Refused
 from ..files import BadFile, explained
 from ..sdk.address import Server
 from ..sdk.connection import Reply
-from ..sdk.login import admin_token, make_account, sign_in
+from ..sdk.login import admin_token, handle_of, make_account, sign_in
 from ..sdk.tokens import save_token, saved_accounts, saved_tokens
 from ..text import note
 from . import archives
@@ -126,7 +126,8 @@ async def open_team(
             yield await _by_token(Team(link, tournament, token), server, name)
             return
         name = name or _only_account(server)
-        if not (team := await _by_saved_token(link, server, tournament, name)):
+        handle = await handle_of(server, name)
+        if not (team := handle and await _by_saved_token(link, server, tournament, handle)):
             if not may_register:
                 raise ClientError(f"no token that works is saved for {name}: give it with --token")
             team = Team(link, tournament, await _register(link, server, tournament, name))
@@ -135,7 +136,7 @@ async def open_team(
 
 async def _by_token(team: Team, server: Server, name: str | None) -> Team:
     owner = (await team.ask(m.GetVersions, m.Versions)).team
-    if name and name.lower() != owner.lower():
+    if name and (await handle_of(server, name) or "").lower() != owner.lower():
         raise ClientError(f"that token does not belong to {name}")
     try:
         save_token(server, owner, team.token, registered=True)

@@ -90,3 +90,27 @@ def test_the_host_changes_or_removes_one(run, players):
     assert "or --remove" in run("admin display-name polite", code=2)
     assert run("admin display-name polite --remove") == "polite is now shown as polite.\n"
     assert "Los Niños" not in run("player polite")
+
+
+def test_commands_take_the_name_that_people_see(run, players):
+    rated_game(*players)
+    assert run("player", "los niños").startswith("Los Niños: bot")
+    assert "plain" in run("games list --player", "Los Niños")
+    assert run("admin rename", "Los Niños", "Équipe 1") == "Renamed Los Niños to Équipe 1.\n"
+    run("admin ban", "équipe 1")
+    run("admin unban", "Équipe 1")
+    assert run("admin erase human --yes").startswith("Erased Équipe 1.")
+
+
+def test_a_person_keeps_a_name_in_any_script(run):
+    first, again = (json.loads(run("register --json", "Zoë Müller")) for _ in range(2))
+    assert (first["name"], first["token"]) == ("Zoe-Muller", again["token"])
+    assert "looks like another" in run("register", "Z\u043eë Müller", code=1)
+
+
+def test_a_bot_does_not_play_with_a_persons_saved_token(run, players):
+    token = json.loads(run("register --json ada"))["token"]
+    assert "ada is a person's name" in run("bot house:random --name ada", code=1)
+    assert players[0].ask("get_player", name="ada")["human"]
+    run("register ada --bot --token", token)
+    run("register ada --bot")

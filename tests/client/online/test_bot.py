@@ -189,7 +189,7 @@ def test_an_adapters_bot_is_warned_of_other_rules(server, start_bot, wire, tmp_p
     [
         (["--rated"], "needs --name"),
         (["--clock", "5+3"], "with the units"),
-        (["--name", "two words"], "is not a name"),
+        (["--name", " "], "is not a name"),
         (["--tournament", "cup", "--accept"], "cannot be used together"),
     ],
 )
