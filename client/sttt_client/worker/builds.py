@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from sttt_protocol.messages.submissions import Speaks
+from sttt_protocol.messages.workers import Fingerprint
 
 from ..bots.python_file import package_of
 from ..errors import ClientError
@@ -16,10 +17,12 @@ from ..submissions import archives
 from ..submissions.archives import MB
 from .compiling import BuildFailed as BuildFailed
 from .compiling import Compiler
+from .fingerprints import fingerprints
 from .projects import identify
 from .sandbox.command import BOT_FOLDER, Room
 from .sandbox.self_test import test_sandbox
 from .settings import Language, Settings
+from .source_files import read_sources
 from .tools import Tools, engine_files, find_tools
 
 # Every file has this time in the build and in the games, since caches such as numba's go by it.
@@ -46,6 +49,7 @@ class Built:
     start_seconds: int
     tools: str = ""
     summary: str = ""
+    fingerprints: tuple[Fingerprint, ...] = ()
 
 
 class Builder:
@@ -82,6 +86,7 @@ class Builder:
         if project.language in self.missing:
             raise MissingTool(project.language, self.missing[project.language])
         tools = self.tools[project.language]
+        found = fingerprints(read_sources(files, self.settings.languages))
         open_to_the_sandbox(files)
         room = self.room(files, tools, allow_engine)
         if project.language == "python" and project.speaks != "python":
@@ -103,6 +108,7 @@ class Builder:
             limits.start_seconds,
             tools.versions(recipe.tools),
             "\n".join([summary, *notes]),
+            tuple(found),
         )
 
     def room(self, files: Path, tools: Tools, allow_engine: bool) -> Room:

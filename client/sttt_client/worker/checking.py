@@ -21,7 +21,6 @@ _PATIENCE_MS = 5000
 
 async def build_and_check(lease: Lease, order: m.BuildOrder, cache: BuildCache) -> None:
     report = m.ReportBuild(lease=lease.key, outcome="failed", words="")
-    report.limits = cache.builder.settings.limits
     try:
         built = await cache.get(lease, order.bot)
     except MissingTool as error:
@@ -33,6 +32,7 @@ async def build_and_check(lease: Lease, order: m.BuildOrder, cache: BuildCache) 
         passed, report.words = await _check(built, order)
         report.outcome = "passed" if passed else "failed"
         report.language, report.speaks, report.tools = built.language, built.speaks, built.tools
+        report.fingerprints = list(built.fingerprints)
     report.words = clip(report.words)
     await lease.end_with(report)
     note(f"Built {order.bot.file_name} ({order.bot.sha256[:12]}): {report.outcome}")

@@ -15,6 +15,7 @@ from .submissions import Speaks
 
 LEASE_MS = 15_000
 MOST_WORDS = 12_000
+MOST_FINGERPRINTS = 50
 
 LanguageName = Annotated[str, Meta(pattern="^[a-z0-9_+#-]{1,32}(?![^a]|a)")]
 WorkerKey = Annotated[str, Meta(pattern="^[0-9a-f]{32}(?![^a]|a)")]
@@ -23,6 +24,7 @@ Spent = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Megabytes = Annotated[int, Meta(ge=1, le=1_000_000)]
 Memory = Annotated[int, Meta(ge=32, le=1_000_000)]
 Seconds = Annotated[int, Meta(ge=1, le=3600)]
+Origin = Literal["house", "starter"]
 Fault = Literal["timeout", "illegal_move", "crash", "limit", "resign"]
 
 
@@ -122,6 +124,14 @@ class GetLeasedFile(Request):
     start: Serial = 0
 
 
+class Fingerprint(Struct):
+    """One source file. Files that differ only in their spacing have the same `digest`."""
+
+    name: Annotated[str, Meta(max_length=100)]
+    digest: Annotated[str, Meta(max_length=64)]
+    origin: Origin | None = None  # if it equals one of the house's or a starter's
+
+
 class ReportBuild(Request):
     """`unable` means that this worker lacks the tools for `language`. It ends the lease."""
 
@@ -131,7 +141,7 @@ class ReportBuild(Request):
     language: LanguageName | None = None
     speaks: Speaks | None = None
     tools: Note | None = None
-    limits: SandboxLimits | None = None
+    fingerprints: Annotated[list[Fingerprint], Meta(max_length=MOST_FINGERPRINTS)] = []  # noqa: RUF012
 
 
 class BotUsage(Struct, kw_only=True):
