@@ -27,16 +27,23 @@ class BuildCache:
         self.builder = builder
         self._folder = folder
         self._kept: OrderedDict[tuple[str, str, str | None], _Kept] = OrderedDict()
+        # What each file speaks, where its team did not say: a draft is tried again and again.
+        self._guessed: dict[tuple[str, str], str] = {}
 
     async def get(self, lease: Lease, bot: m.HandedIn) -> Built:
         """Raises what `Builder.build` does."""
-        key = bot.sha256, bot.file_name, bot.speaks
+        file = bot.sha256, bot.file_name
+        key = *file, bot.speaks or self._guessed.get(file)
         if key not in self._kept or not self._kept[key].folder.exists():  # /tmp may be swept
             kept = await self._build(lease, bot)
-            self._kept[key := (*key[:2], kept.built.speaks)] = kept
+            self._kept[key := (*file, kept.built.speaks)] = kept
+            if not bot.speaks:
+                self._guessed[file] = kept.built.speaks
         self._kept.move_to_end(key)
         while len(self._kept) > 2 and self._is_full():
-            shutil.rmtree(self._kept.popitem(last=False)[1].folder, ignore_errors=True)
+            old_key, old = self._kept.popitem(last=False)
+            self._guessed.pop(old_key[:2], None)
+            shutil.rmtree(old.folder, ignore_errors=True)
         return self._kept[key].built
 
     def _is_full(self) -> bool:
