@@ -35,6 +35,7 @@ class GameRecord(msgspec.Struct, kw_only=True):
     crashed: bool = False  # the loser's bot failed, and its client resigned for it
     fatal_wait_ms: int | None = None  # the turn that lost on time
     fatal_connected: bool | None = None  # whether the loser was connected when it ended
+    last_wait_ms: int | None = None  # of the turn in which it ended, if no move or clock ended it
     unrated: str | None = None  # why a game that was sought as rated does not count
     corrected: Result | None = None  # the host has made it count as this in its tournament
     correction: str | None = None  # and why

@@ -69,6 +69,11 @@ class Referee:
         left[mover] = max(0, left[mover] - (now - self.turn_started))
         return TimeLeft(*left)
 
+    def final_time_left(self, reason: str | None, waited_ms: int | None) -> TimeLeft:
+        """The clocks of a game that ended for `reason`, `waited_ms` into this turn."""
+        self.start_turn(0)
+        return self.time_left(self.allowed_ms if reason == "timeout" else waited_ms)
+
     def is_repeat(self, side: Side, ply: int, move: int) -> bool:
         """Whether this very move of this side's was already accepted."""
         return ply < len(self.moves) and self.moves[ply] == move and (side == "o") == ply & 1

@@ -1,6 +1,7 @@
 """`serve --house`: feeds the queue of reviews to the analyst, so that no engine runs in here.
 
-The analyst is a process that reads a game as a line of JSON, and answers with its review as one.
+The analyst is a process that reads a game as a line of JSON, and answers with a `review` on
+each line: first some that tell its progress, and then one with `moves`.
 """
 
 import subprocess
@@ -51,8 +52,7 @@ async def _work(node: Node, errors: BinaryIO) -> None:
         log.info("analyst_started", pid=process.pid)
         while True:
             with trio.fail_after(LONGEST_REVIEW_SECONDS):
-                review = await _ask(process.stdio, errors, game)
-            await node.run_job(partial(reviews.store, review=review))
+                await _review(node, process.stdio, errors, game)
             game = await _next_game(node)
     except Exception:
         await node.run_job(partial(reviews.give_up, game=int(game.game or 0)))
@@ -70,11 +70,15 @@ async def _next_game(node: Node) -> GameRecord:
     return game
 
 
-async def _ask(analyst: trio.abc.Stream, errors: BinaryIO, game: GameRecord) -> Review:
+async def _review(node: Node, analyst: trio.abc.Stream, errors: BinaryIO, game: GameRecord) -> None:
     await analyst.send_all(msgspec.json.encode(game) + b"\n")
-    line = b""
+    unread = b""
     async for part in analyst:
-        if (line := line + part).endswith(b"\n"):
-            return msgspec.json.decode(line, type=Review)
+        *lines, unread = (unread + part).split(b"\n")
+        if lines:
+            review = msgspec.json.decode(lines[-1], type=Review)
+            await node.run_job(partial(reviews.store, review=review))
+            if review.moves:
+                return
     errors.seek(0)
     raise EOFError("the analyst has ended", errors.read()[-LAST_WORDS_BYTES:])

@@ -65,12 +65,13 @@ def review_game(
     rules: Rules,
     moves: Sequence[int],
     nodes: int = NODES,
-    searched_one: Callable[[], None] = lambda: None,
+    progress: Callable[[int], None] = lambda analysed: None,
 ) -> list[MoveReview]:
+    """`progress` is told how many moves have been analysed, from none to all."""
     searches = []
     for ply in range(len(moves) + 1):
         searches.append(engine.search(rules, moves[:ply], nodes=nodes))
-        searched_one()
+        progress(ply)
     return _review(moves, searches, Position.from_moves(moves, rules).outcome)
 
 

@@ -1,4 +1,4 @@
-"""The process that reviews games for `sttt serve --house`: a line of JSON in, and one out."""
+"""The process that reviews games for `sttt serve --house`, in lines of JSON."""
 
 import signal
 import sys
@@ -6,10 +6,14 @@ import sys
 import msgspec
 
 from sttt_protocol import GameRecord
+from sttt_protocol.messages import Review
 
 from ..system import lower_priority
 from . import load_master
 from .analysis import as_message, review_game
+from .search import Engine
+
+_MOVES_PER_REPORT = 4
 
 
 def main() -> None:
@@ -17,9 +21,19 @@ def main() -> None:
     lower_priority()
     engine = load_master("the analyst")
     for line in sys.stdin.buffer:
-        game = msgspec.json.decode(line, type=GameRecord)
-        review = as_message(game.game, review_game(engine, game.rules, game.moves))
-        print(msgspec.json.encode(review).decode(), flush=True)
+        _review(engine, msgspec.json.decode(line, type=GameRecord))
+
+
+def _review(engine: Engine, game: GameRecord) -> None:
+    def report(analysed: int) -> None:
+        if analysed % _MOVES_PER_REPORT == 0:
+            _say(Review(game=game.game, analysed=analysed))
+
+    _say(as_message(game.game, review_game(engine, game.rules, game.moves, progress=report)))
+
+
+def _say(review: Review) -> None:
+    print(msgspec.json.encode(review).decode(), flush=True)
 
 
 if __name__ == "__main__":

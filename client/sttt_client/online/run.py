@@ -44,10 +44,12 @@ async def run_bot(
     plan: Plan | None = None,
     *,
     output: Style = "quiet",
+    task_status: trio.TaskStatus[Session] = trio.TASK_STATUS_IGNORED,
 ) -> Score:
     """Does what `sttt bot` does, for a function or a BOT string. Raises ClientError.
 
     `output` is "quiet", "text" or "json"; a bot's failures are shown on stderr in any case.
+    `nursery.start` gives the bot's session, once it is signed in.
     """
     if isinstance(bot, str):
         player = resolve_player(bot)
@@ -71,6 +73,7 @@ async def run_bot(
         background_tasks() as tasks,
     ):
         report.note(f"{player.name} is on {server} as {session.welcome.name}, {intention(plan)}.")
+        task_status.started(session)
         return await _Runner(player, plan, session, report, tasks).run()
 
 

@@ -30,13 +30,15 @@ class GameView:
         self.side = side
         self.position = Position.from_moves(record.moves, record.rules)
         self.draw_offer: Side | None = None
+        self.continues: str | None = None  # the game in which a move was taken back
+        self.continued_in: str | None = None
+        self.outages: list[m.Incident] = []
         self.ratings: dict[Side, m.RatingChange | None] = {}
         self.listed_ratings: dict[Side, m.Rating | None] = {}  # as they were before this game
         self.labels: dict[str, str] = {}  # as in a message
         self._time_left = time_left
         self._now = now
-        self._ticking_since: float | None = None
-        self._waits_until: dict[Side, float] = {}  # a clock that an outage has stopped
+        self._ticking_since: float | None = None  # it lies ahead while the clock is held
 
     @classmethod
     def from_state(cls, state: m.GameState, now: Callable[[], float] = time.monotonic) -> Self:
@@ -53,8 +55,8 @@ class GameView:
             spent_ms=[0] * state.opening_plies,
         )
         game = cls(record, state.side, state.time_left, now)
-        game.labels = state.labels
-        game._set_clocks(state.time_left)
+        game.labels, game.continues = state.labels, state.continues
+        game._set_clocks(state.time_left, state.clock_waits_ms)
         return game
 
     @classmethod
@@ -64,14 +66,15 @@ class GameView:
             record, moves=record.moves[:ply], spent_ms=record.spent_ms[:ply]
         )
         if ply < len(record.moves):
-            so_far.result = so_far.reason = None
+            so_far.result = so_far.reason = so_far.fatal_wait_ms = so_far.last_wait_ms = None
         if record.clock is None or len(record.spent_ms) != len(record.moves):
             return cls(so_far)
         set_moves = record.opening_plies or 0
         referee = Referee(record.rules, record.clock, opening=so_far.moves[:set_moves])
         for move, spent in zip(so_far.moves[set_moves:], so_far.spent_ms[set_moves:], strict=True):
             referee.record(move, spent)
-        return cls(so_far, time_left=referee.time_left())
+        waited_ms = so_far.fatal_wait_ms or so_far.last_wait_ms
+        return cls(so_far, time_left=referee.final_time_left(so_far.reason, waited_ms))
 
     @property
     def id(self) -> str:
@@ -94,6 +97,22 @@ class GameView:
     def played(self) -> int:
         """The moves that the players have made, after any opening."""
         return self.position.ply - (self.record.opening_plies or 0)
+
+    @property
+    def beginning(self) -> bool:
+        """Whether a side has yet to make its first move."""
+        return self.played < 2 and not self.continues
+
+    @property
+    def clock_waits(self) -> bool:
+        """Whether the server holds the mover's clock."""
+        return self._ticking_since is not None and self._ticking_since > self._now()
+
+    @property
+    def turn_given_back(self) -> bool:
+        """Whether the server has stopped in this turn, and so started its clock again."""
+        turn = self.position.ply, self.position.side
+        return self.live and any((one.ply, one.side) == turn for one in self.outages)
 
     @property
     def i_have_moved(self) -> bool:
@@ -126,18 +145,17 @@ class GameView:
             return None
         if side != self.position.side or self._ticking_since is None:
             return self._time_left[side]
-        since = max(self._ticking_since, self._waits_until.get(side, self._ticking_since))
-        return max(0, self._time_left[side] - int(max(0, self._now() - since) * 1000))
+        spent_ms = int(max(0, self._now() - self._ticking_since) * 1000)
+        return max(0, self._time_left[side] - spent_ms)
 
     def ask_for_details(self, send: Callable[[m.Request], None]) -> None:
-        """The ratings, and the times of moves that were made unseen.
+        """The ratings, and what the record says of moves and outages that passed unseen.
 
         The replies are for `apply`. A refusal has DETAILS as its `re`, and does no harm.
         """
         for name in filter(is_name, map(self.name, SIDES)):
             send(m.GetPlayer(name, id=DETAILS))
-        if self.played:
-            send(m.GetGame(game=self.id, id=DETAILS))
+        send(m.GetGame(game=self.id, id=DETAILS))
 
     def rating_text(self, side: Side) -> str:
         """`?` marks a provisional one. After a rated game, the new rating and the change."""
@@ -173,15 +191,14 @@ class GameView:
                 self.position = Position.from_moves(event.moves, event.rules)
                 self._set_clocks(event.time_left)
             case m.GameOver():
-                self.stop_clocks()
+                self._ticking_since, self.continued_in = None, event.continued_in
+                self._time_left = event.time_left or self._time_left
                 self.record.result, self.record.reason = event.result, event.reason
                 self.record.crashed, self.record.unrated = event.crashed, event.unrated
                 self.ratings = {"x": event.x_rating, "o": event.o_rating}
                 self.draw_offer = None
-            case m.Presence(clock_waits_ms=int(wait_ms)):
-                self._waits_until[event.side] = self._now() + wait_ms / 1000
-            case m.Presence() if event.side in self._waits_until:
-                self._waits_until[event.side] = min(self._waits_until[event.side], self._now())
+            case m.Clocks() if event.ply == self.position.ply:
+                self._set_clocks(event.time_left, event.clock_waits_ms)
             case m.DrawOffered():
                 self.draw_offer = event.side
             case m.DrawDeclined():
@@ -196,8 +213,9 @@ class GameView:
             self.listed_ratings |= {s: listed for s in SIDES if self.name(s) == reply.name}
         elif isinstance(reply, m.Game) and reply.record.game == self.id:
             self.record.spent_ms = reply.record.spent_ms[: self.position.ply]
+            self.outages = [one for one in reply.incidents if one.kind == "outage"]
             self.record.x, self.record.o, self.labels = reply.record.x, reply.record.o, reply.labels
 
-    def _set_clocks(self, time_left: TimeLeft) -> None:
+    def _set_clocks(self, time_left: TimeLeft, waits_ms: int | None = None) -> None:
         self._time_left = time_left
-        self._ticking_since = self._now() if self.live else None
+        self._ticking_since = self._now() + (waits_ms or 0) / 1000 if self.live else None

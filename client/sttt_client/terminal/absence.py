@@ -4,6 +4,7 @@ import math
 import time
 
 from sttt_protocol import messages as m
+from sttt_protocol.clock import NO_CLOCK
 
 from ..sdk.game_view import GameView
 
@@ -41,7 +42,16 @@ class Absence:
                 return f"{game.opponent} has left. The game is left to their clock."
             return f"{game.opponent} has left. In {math.ceil(wait)} s you may claim the game."
         waited = time.monotonic() - self._began.get(game.id, math.inf)
-        if game.live and not game.my_turn and game.played < 2 and waited >= _FIRST_MOVE_SECONDS:
+        if game.live and not game.my_turn and game.beginning and waited >= _FIRST_MOVE_SECONDS:
             way_out = "" if game.record.tournament else " You may abort."
             return f"{game.opponent} has not made a first move.{way_out}"
         return ""
+
+
+def describe_clock(game: GameView) -> str:
+    """What an outage has done to the mover's clock."""
+    if game.record.clock == NO_CLOCK:
+        return ""
+    if game.clock_waits:
+        return f"The clock waits for {game.label(game.position.side)}."
+    return "The server restarted, and gave back the time spent on this move." * game.turn_given_back

@@ -28,7 +28,7 @@ def review_with_progress(record: GameRecord, nodes: int) -> list[MoveReview]:
     with click.progressbar(
         length=len(record.moves) + 1, label="Analysing", file=sys.stderr, hidden=hidden
     ) as bar:
-        return review_game(engine, record.rules, record.moves, nodes, lambda: bar.update(1))
+        return review_game(engine, record.rules, record.moves, nodes, lambda _: bar.update(1))
 
 
 def ranking(position: Position, nodes: int) -> list[tuple[int, View]]:

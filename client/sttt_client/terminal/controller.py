@@ -117,7 +117,7 @@ class Controller:
     @property
     def may_abort(self) -> bool:
         game = self.game
-        return game is not None and game.played < 2 and not game.record.tournament
+        return game is not None and game.beginning and not game.record.tournament
 
     @property
     def question(self) -> str | None:
@@ -151,7 +151,6 @@ class Controller:
                 if self.game:  # if the server is down, so are its clocks
                     self.game.stop_clocks()
             case m.Presence(connected=True) if self.game and self.game.id == event.game:
-                self.game.apply(event)
                 self.tell(f"{self.game.opponent} is back.")
             case m.GameState() if event.side:
                 self._begin(GameView.from_state(event))
@@ -219,7 +218,7 @@ class Controller:
             self.busy = True
             self._send(m.Move(game=self.game.id, ply=self.game.position.ply, move=move))
 
-    def act(self, request: Action) -> None:
+    def act(self, request: Action, **fields: Any) -> None:
         if not self.online:
             self.tell("Not connected: that was not sent.")
         elif self.game and self.playing:
@@ -228,7 +227,7 @@ class Controller:
             ends = request in (m.Resign, m.Abort, m.TakeBack, m.Claim) or (
                 request is m.OfferDraw and self.question
             )
-            self._send(request(game=self.game.id, id=None if ends else _ACTING))
+            self._send(request(game=self.game.id, id=None if ends else _ACTING, **fields))
 
     def rematch(self) -> None:
         if not self.game or self.playing or self.asked or self.finding:

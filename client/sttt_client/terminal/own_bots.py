@@ -33,6 +33,7 @@ class OwnBots:
         self.house: list[str] = []
         self._server, self._session, self._tasks, self._paced = server, session, tasks, paced
         self._running: set[str] = set()
+        self._sessions: dict[str, Session] = {}
 
     def start(self, bot: Player, wanted: Plan | None = None) -> Plan:
         """Returns the plan that meets it: by a seek on the `wanted` terms, or else by challenge."""
@@ -50,7 +51,7 @@ class OwnBots:
             terms = bot.written_for_rules and rules  # only a contest's bot cares
             plan = Plan(name=name, room=room, rules=terms, accept=True, challenger=me)
             player = Paced(bot, _MOVE_SECONDS) if self._paced else bot
-            self._tasks.start_soon(run_bot, player, self._server, plan)
+            self._tasks.start_soon(self._run, name, player, plan)
         if not wanted:
             return Plan(challenge=name)
         return replace(wanted, rules=rules, side=wanted.side or "x", room=room, opponent=None)
@@ -66,6 +67,13 @@ class OwnBots:
                 self.start(resolve_player(name.replace("-", ":", 1).replace("-", "@")))
                 return None
         return f"To bring {name} back, run the `sttt play --against` that began this game."
+
+    def token_of(self, name: str) -> str | None:
+        """None unless it is one of these bots."""
+        return self._sessions[name].welcome.token if name in self._sessions else None
+
+    async def _run(self, name: str, bot: Player, plan: Plan) -> None:
+        self._sessions[name] = await self._tasks.start(run_bot, bot, self._server, plan)
 
     @property
     def _secret(self) -> str:

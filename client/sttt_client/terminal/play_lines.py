@@ -15,6 +15,7 @@ from ..sdk.game_view import GameView
 from ..system import read_stdin
 from ..words import clock_face, describe_result, rules_help, where_to_play
 from . import plain
+from .absence import describe_clock
 from .alerts import Alerts
 from .controller import Action, Controller
 from .practice import TAKEN_BACK, Practice
@@ -176,6 +177,7 @@ class PlayLines:
                 plain.say(ratings_line)
             claim = " Type claim." * self._control.may_claim
             self._say_once("absence", self._control.absence.describe(game) + claim)
+            self._say_once("clock", describe_clock(game))
         if not self._is_new("result", (game.id, game.record.result)) or game.taken_back:
             return
         if game.record.result:

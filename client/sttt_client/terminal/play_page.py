@@ -9,6 +9,7 @@ from sttt_protocol.rules import row_and_column
 
 from ..sdk.game_view import GameView
 from ..words import describe_result, where_to_play, why_not
+from .absence import describe_clock
 from .alerts import Alerts
 from .board import SUGGESTED
 from .controller import Controller
@@ -53,7 +54,9 @@ class PlayPage:
         if self._review:
             return self._review.draw(width, height)
         control = self._control
-        note = self._typing_note() or control.question or self._note
+        about_clock = describe_clock(control.game) if control.game else ""
+        news = self._practice.progress or self._note or about_clock
+        note = self._typing_note() or control.question or news
         cursor = self._cursor if control.may_move else None
         status, buttons = self._status(), self._buttons()
         labels = {}
@@ -201,7 +204,7 @@ class PlayPage:
             self._note = TAKEN_BACK
         elif before and before.record.result and game is not before:
             self._note = f"Last game: {describe_result(before.record, before.side)}"
-        elif game.my_turn and game.played < 2:
+        elif game.my_turn and game.beginning:
             self._note = _HINT
         if game.my_turn:
             target = game.position.target
@@ -236,6 +239,7 @@ class PlayPage:
         control = self._control
         if control.question:
             buttons = [Button("y", "accept"), Button("n", "decline")]
+            buttons += [Button("w", "claim the game")] * control.may_claim
         elif control.may_claim:
             buttons = [Button("w", "claim the game"), Button("r", "resign")]
         elif control.playing:

@@ -63,7 +63,8 @@ async def play(options: PlayOptions) -> None:
         async def relay(after_each: Callable[[], None]) -> None:
             while True:
                 with trio.move_on_after(RETRY_SECONDS):
-                    control.handle(practice.hear(await session.receive()))
+                    practice.hear(event := await session.receive())
+                    control.handle(event)
                 control.tick()
                 alerts.update(control.game, control.question)
                 after_each()

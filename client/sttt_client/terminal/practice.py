@@ -1,16 +1,15 @@
 """Learning at the terminal: hints, taking a move back, reviews, and playing on from one.
 
-A house bot is either the server's, which gives hints and takes moves back on request, or one that
-runs in this process. With that one the engine runs here too, and a move is taken back by ending the
-game and challenging the bot from the earlier position.
+A house bot is either the server's, which gives hints on request, or one that runs in this process,
+and then the engine runs here too.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import msgspec
 import trio
 
-from sttt_protocol import Clock, GameRecord, Side
+from sttt_protocol import GameRecord, Side
 from sttt_protocol import messages as m
 from sttt_protocol.clock import NO_CLOCK
 from sttt_protocol.notation import format_move
@@ -24,7 +23,7 @@ from ..errors import ClientError, ExtraMissing
 from ..sdk.address import Server
 from ..sdk.game_view import GameView
 from ..sdk.login import look
-from ..sdk.session import Disconnected, Session, SessionEvent
+from ..sdk.session import Session, SessionEvent
 from .controller import Controller
 from .own_bots import OWN, OwnBots
 
@@ -38,6 +37,7 @@ class Reviewed:
     record: GameRecord
     moves: list[m.ReviewedMove]
     turning_point: int | None
+    reader: Side | None
 
 
 class Practice:
@@ -53,9 +53,9 @@ class Practice:
         self._own_bots = own_bots
         self._hint: m.Hint | None = None
         self._hint_asked: tuple[str, int] | None = None
-        self._taking_back: GameView | None = None
         self._reviewed: Reviewed | None = None
         self.reviewing = False  # while a review is being made
+        self.progress = ""  # of that review
 
     @property
     def allowed(self) -> bool:
@@ -84,19 +84,9 @@ class Practice:
     def may_try(self) -> bool:
         return self._control.online and not (self._control.finding or self._control.playing)
 
-    def hear(self, event: SessionEvent) -> SessionEvent:
-        """Gives the event as the controller should have it."""
-        game = self._taking_back
+    def hear(self, event: SessionEvent) -> None:
         if isinstance(event, m.Hint):
             self._show_hint(event)
-        elif isinstance(event, Disconnected | m.Error):
-            self._taking_back = None  # the game may go on, and then its real end must show
-        elif isinstance(event, m.GameOver) and game and event.game == game.id:
-            self._taking_back = None
-            moves = game.record.moves[: _ply_before_own_move(game)]
-            self._challenge(game.opponent, game.record, moves, game.record.clock)
-            return msgspec.structs.replace(event, result="void", reason="taken_back")
-        return event
 
     def ask_for_hint(self) -> None:
         game = self._game_for("A hint")
@@ -115,13 +105,10 @@ class Practice:
         game = self._game_for("Taking a move back")
         if not game or self._control.busy:
             return
-        if _ply_before_own_move(game) < 0:
+        if game.position.ply < (2 if game.my_turn else 1):
             self._control.tell("You have no move to take back.")
-        elif game.opponent in self._own_bots.house:
-            self._taking_back = game
-            self._control.act(m.Resign)
         else:
-            self._control.act(m.TakeBack)
+            self._control.act(m.TakeBack, opponent_token=self._own_bots.token_of(game.opponent))
 
     def ask_for_review(self) -> None:
         game = self._control.game
@@ -130,7 +117,7 @@ class Practice:
         elif not self.reviewing and not self.reviewed:
             self.reviewing = True
             self._control.tell("Reviewing the game…")
-            self._tasks.start_soon(self._review, game.record)
+            self._tasks.start_soon(self._review, game)
 
     def try_from(self, number: int) -> None:
         """A game against a house bot with no clock, in which the person plays this move anew."""
@@ -144,14 +131,9 @@ class Practice:
             bot = (
                 running[0] if running else self._own_bots.start(resolve_player(_OPPONENT)).challenge
             )
-        self._challenge(bot, game.record, game.record.moves[: number - 1], NO_CLOCK)
-
-    def _challenge(
-        self, bot: str | None, record: GameRecord, moves: list[int], clock: Clock | None
-    ) -> None:
-        side: Side = SIDES[len(moves) % 2]
-        terms = {"rules": record.rules, "clock": clock, "side": side, "rated": False}
-        self._control.find_game(challenge=bot, room=None, opening=tuple(moves), **terms)
+        moves = tuple(game.record.moves[: number - 1])
+        terms = {"rules": game.record.rules, "clock": NO_CLOCK, "side": SIDES[len(moves) % 2]}
+        self._control.find_game(challenge=bot, room=None, opening=moves, rated=False, **terms)
 
     def _is_house(self, name: str) -> bool:
         return name.removeprefix(OWN).startswith("house-")
@@ -177,31 +159,35 @@ class Practice:
         if self.hint is not None:
             self._control.tell(f"Hint: {format_move(found.move)}.")
 
-    async def _review(self, record: GameRecord) -> None:
+    async def _review(self, game: GameView) -> None:
+        def note(analysed: int) -> None:
+            self.progress = f"Reviewing the game: {analysed} of {game.position.ply} moves…"
+
         try:
-            review = await get_review(record, self._server)
-            self._reviewed = Reviewed(record, review.moves or [], review.turning_point)
+            review = await get_review(game.record, self._server, note)
+            moves = review.moves or []
+            self._reviewed = Reviewed(game.labelled_record, moves, review.turning_point, game.side)
         except ExtraMissing:
             self._control.tell('A review needs the engine extra: pip install ".[engine]"')
         finally:
-            self.reviewing = False
+            self.reviewing, self.progress = False, ""
 
 
-def _ply_before_own_move(game: GameView) -> int:
-    return game.position.ply - (2 if game.position.side == game.side else 1)
-
-
-async def get_review(record: GameRecord, server: Server) -> m.Review:
+async def get_review(
+    record: GameRecord, server: Server, progress: Callable[[int], None]
+) -> m.Review:
     """From the server's analyst, or else from the engine here. Raises ExtraMissing."""
 
     def review_here() -> m.Review:
         engine = load_master("a review")
-        return as_message(record.game, review_game(engine, record.rules, record.moves))
+        moves = review_game(engine, record.rules, record.moves, progress=progress)
+        return as_message(record.game, moves)
 
     try:
         async with look(server) as connection:
             request = m.GetReview(game=record.game)
             while not (review := await connection.request(request, m.Review)).moves:
+                progress(review.analysed or 0)
                 await trio.sleep(_POLL_SECONDS)
             return review
     except ClientError:

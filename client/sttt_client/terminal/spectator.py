@@ -12,6 +12,7 @@ from ..sdk.game_view import DETAILS, GameView
 from ..sdk.session import Connected, Disconnected, Session
 from ..words import describe_result, where_to_play
 from . import plain
+from .absence import describe_clock
 from .scene import HELP, QUIT, Button, draw_help, draw_scene
 from .sheet import Sheet
 
@@ -46,9 +47,16 @@ class Spectator:
                 case m.Error() if self._wanted and event.re != DETAILS:
                     raise Refused(event.code, event.message)
                 case _ if self.game and self.game.apply(event):
-                    self.on_change(self.game)
-                    if self.game.record.result and self.game.id == self._wanted:
-                        self._done.set()
+                    self._follow_news(self.game)
+
+    def _follow_news(self, game: GameView) -> None:
+        if game.continued_in and game.id == self._wanted:  # to its players it is the same game
+            self._wanted = game.continued_in
+            self._session.send(m.Watch(game=self._wanted))
+            return
+        self.on_change(game)
+        if game.record.result and game.id == self._wanted:
+            self._done.set()
 
     async def follow(self, game: str) -> None:
         """Returns when the game ends, or is skipped."""
@@ -57,9 +65,9 @@ class Spectator:
         try:
             await self._done.wait()
         finally:
-            self._wanted = None
+            watched, self._wanted = self._wanted, None
         if not (self.game and self.game.record.result):
-            self._session.send(m.Unwatch(game=game))
+            self._session.send(m.Unwatch(game=watched))
 
     def skip(self) -> None:
         self._done.set()
@@ -92,11 +100,14 @@ class WatchPage:
         status, note = ("", self._waiting), self.note
         if self._spectator.dropped:
             status = "note", "The connection is lost. Reconnecting…"
+        elif game and game.taken_back and game.continued_in:
+            status = "", "A move is being taken back…"
         elif game and game.record.result:
             status, note = ("strong", describe_result(game.labelled_record)), note or self._waiting
         elif game:
             mover = game.position.side.upper()
             status = "", f"{mover} to move, in {where_to_play(game.position)}." * game.live
+            note = note or describe_clock(game)
         buttons = [*[Button("n", "next game")] * self._may_skip, HELP, QUIT]
         sheet = draw_scene(width, height, game, status, buttons, note=note, aside=self.aside)
         if self._helping:

@@ -22,6 +22,8 @@ class GameState(Labelled):
     rated: bool = False
     tournament: str | None = None
     opening_plies: int = 0
+    clock_waits_ms: int | None = None
+    continues: str | None = None
 
     def players(self) -> Iterable[str | None]:
         return self.x, self.o
@@ -51,6 +53,15 @@ class Moved(Event, gc=False):
     spent_ms: int | None = None
 
 
+class Clocks(Event):
+    """To people and spectators, when the mover's clock is held, let go or set back."""
+
+    game: str
+    ply: int
+    time_left: TimeLeft
+    clock_waits_ms: int | None = None
+
+
 class RatingChange(Struct):
     before: float
     after: float
@@ -69,6 +80,8 @@ class GameOver(Event):
     o_rating: RatingChange | None = None
     crashed: bool = False
     unrated: str | None = None
+    time_left: TimeLeft | None = None
+    continued_in: str | None = None
 
 
 class Resign(Request):

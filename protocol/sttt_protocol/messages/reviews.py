@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..rules import Result, Rules
-from .base import Cell, Event, GameId, Ply, Request
+from .base import Cell, Event, GameId, Ply, Request, Token
 
 Verdict = Literal["inaccuracy", "mistake", "blunder"]
 
@@ -35,6 +35,7 @@ class Review(Event):
 
     game: str
     ahead: int | None = None
+    analysed: int | None = None
     moves: list[ReviewedMove] | None = None
     turning_point: int | None = None
 
@@ -69,9 +70,10 @@ class GiveHint(Request):
 
 
 class TakeBack(Request):
-    """Voids a practice game, and starts another from just before your last move."""
+    """Voids a practice game, and continues it in another from just before your last move."""
 
     game: GameId
+    opponent_token: Token | None = None  # for a bot of your own
 
 
 class TakenBack(Event):

@@ -7,6 +7,8 @@ and a game has at most one move on its way.
 A flag falls only on the node that is the mover's home, and never while a move that arrived in time
 is waiting to be judged or stored. A game's alarm is never later than its deadline, but may be
 earlier: most moves push the deadline back and leave the heap alone.
+
+Screens count down from the last move. Whenever a clock does anything else, they are sent `clocks`.
 """
 
 import heapq
@@ -19,13 +21,13 @@ from msgspec.structs import replace
 
 from sttt_protocol import ErrorCode, Outcome, Refusal, serving
 from sttt_protocol.codec import encode
-from sttt_protocol.messages import GameState, Limits, Move
+from sttt_protocol.messages import Clocks, GameState, Limits, Move
 from sttt_protocol.referee import FlagFell
 from sttt_protocol.rules import SIDES
 
 from ..services.games import ending
 from ..services.records.games import referee_of
-from ..store.base import Batch
+from ..store.base import LOG_ENTRY, Batch
 from ..store.notices import GameEnded, MoveMade, Renamed, Snapshot
 from .clock import SteadyClock
 from .commits import Commits
@@ -40,6 +42,7 @@ Verdict = int | Literal["unknown", "repeat", "wait"]
 # Told whether a move was stored, before it is announced. If it was not, judge it again.
 Settled = Callable[[Move, bool], None]
 SECOND_TRY_MS = 1000
+DRIFT_MS = 300  # a screen's clock is put right once it may be this far out
 log = structlog.get_logger()
 
 
@@ -62,7 +65,13 @@ class LiveGame:
         state = serving.game_state(self.key, self.referee, info.x, info.o, side, now)
         state.rated, state.tournament = info.rated, info.tournament
         state.opening_plies, state.labels = info.opening_plies, info.labels
+        state.clock_waits_ms = self.clock_waits_ms(now)
+        state.continues = str(info.continues) if info.continues else None
         return state
+
+    def clock_waits_ms(self, now: int) -> int | None:
+        started = self.referee.turn_started
+        return started - now if started is not None and started > now else None
 
 
 class LiveGames:
@@ -78,6 +87,7 @@ class LiveGames:
         self._presence, self._watching = presence, watching
         self.finished = 0  # for the metrics
         self.turns_sent = 0  # to this node's players, before the latest `start_clocks`
+        self._stalled_ms = clock.real_ms - clock.now  # in all, when screens were last told
         self.forget_all()
 
     def forget_all(self) -> None:
@@ -87,6 +97,7 @@ class LiveGames:
         self._turns_begun: list[LiveGame] = []  # their clocks are yet to start
         self._just_left: set[int] = set()  # of those below: their clocks are yet to be held
         self._returning: dict[int, int] = {}  # players cut off by an outage: when their wait ends
+        self._clocks_changed: set[LiveGame] = set()  # screens are yet to be told
 
     def open(self, snapshot: Snapshot) -> LiveGame:
         """Learns of a game, or of its players' new homes."""
@@ -96,7 +107,7 @@ class LiveGames:
             game = LiveGame(snapshot, self._limits.lag_allowance_ms)
             self.by_key[game.key] = game
             if not snapshot.fresh:
-                game.referee.start_turn(now)
+                game.referee.start_turn(now - snapshot.turn_ms)
         mover = game.referee.position.ply & 1
         was_timed_here = game.timed_here[mover]
         game.timed_here = (snapshot.homes[0] == node, snapshot.homes[1] == node)
@@ -108,8 +119,30 @@ class LiveGames:
             if outcome := game.referee.position.outcome:
                 self._conclude(game, outcome)
             else:
-                self._run_clock(game, now - snapshot.used_ms)
+                self._reset_clock(game, now - snapshot.used_ms)
+        self._mirror_other_homes(game, snapshot)
         return game
+
+    def _mirror_other_homes(self, game: LiveGame, snapshot: Snapshot) -> None:
+        """Shows the clocks that other nodes run as they stand there."""
+        now, referee = self._clock.now, game.referee
+        for player, here, wait_ms in zip(
+            game.players, game.timed_here, snapshot.waits_ms, strict=True
+        ):
+            if wait_ms and not here:
+                self._returning[player] = now + wait_ms
+            elif not here:
+                self._returning.pop(player, None)
+        mover, started = referee.position.ply & 1, referee.turn_started
+        if (
+            game.timed_here[mover]
+            or started is None
+            or len(snapshot.log) != referee.position.ply * LOG_ENTRY.size
+        ):
+            return
+        since = now + snapshot.waits_ms[mover] - snapshot.turn_ms
+        if abs(since - started) > DRIFT_MS:
+            self._reset_clock(game, since)
 
     def rename(self, notice: Renamed) -> None:
         for game in self.by_key.values():
@@ -126,7 +159,7 @@ class LiveGames:
             position = game.referee.position
             to_move = game.players[position.ply & 1] == player and not position.outcome
             if to_move and (game.referee.turn_started or 0) > now:
-                self._run_clock(game, now)
+                self._reset_clock(game, now)
             self._presence.send(player, encode(state := game.state(player, now)))
             if to_move:
                 self._presence.send(
@@ -228,11 +261,29 @@ class LiveGames:
                 if game.players[game.referee.position.ply & 1] in self._just_left:
                     self._run_clock(game, now)
             self._just_left.clear()
+        while self._clocks_changed:
+            self._tell_clocks(self._clocks_changed.pop())
+
+    def _tell_clocks(self, game: LiveGame) -> None:
+        referee, now = game.referee, self._clock.now
+        people = [player for player in game.players if self._presence.is_person(player)]
+        if game.key in self.by_key and (people or game.key in self._watching.audiences):
+            left, waits_ms = referee.time_left(now), game.clock_waits_ms(now)
+            frame = encode(Clocks(game.key, referee.position.ply, left, waits_ms))
+            for player in people:
+                self._presence.send(player, frame)
+            self._watching.send(game.key, frame)
+
+    def _reset_clock(self, game: LiveGame, since: int) -> None:
+        self._run_clock(game, since)
+        self._clocks_changed.add(game)
 
     def _run_clock(self, game: LiveGame, since: int) -> None:
         referee = game.referee
         since = max(since, self._returning.get(game.players[referee.position.ply & 1], since))
         referee.start_turn(since)
+        if since > self._clock.now:
+            self._clocks_changed.add(game)
         self._set_alarm(game, since + referee.allowed_ms)
 
     def _set_alarm(self, game: LiveGame, when: int) -> None:
@@ -293,6 +344,18 @@ class LiveGames:
     def playing_here(self) -> set[int]:
         games = self.by_key.values()
         return {game.players[side] for game in games for side in (0, 1) if game.timed_here[side]}
+
+    def tell_of_stalls(self) -> None:
+        """The steady clock stands still in a stall, while the clocks on screens run on."""
+        stalled_ms = self._clock.real_ms - self._clock.now
+        if stalled_ms - self._stalled_ms > DRIFT_MS:
+            self._stalled_ms = stalled_ms
+            people, watched = self._presence.people(), self._watching.audiences
+            self._clocks_changed.update(
+                game
+                for key, game in self.by_key.items()
+                if key in watched or not people.isdisjoint(game.players)
+            )
 
     def tidy(self) -> None:
         self._returning = {who: at for who, at in self._returning.items() if at > self._clock.now}

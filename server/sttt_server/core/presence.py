@@ -48,6 +48,12 @@ class Presence:
         del self.clients[player]
         self.unconfirmed.pop(player, None)
 
+    def is_person(self, player: int) -> bool:
+        return player in self.clients and self.clients[player].human
+
+    def people(self) -> set[int]:
+        return {player for player, client in self.clients.items() if client.human}
+
     def send(self, player: int, frame: bytes, when: When = "now") -> None:
         if client := self.clients.get(player):
             client.link.write(frame, when)

@@ -34,6 +34,7 @@ class Upkeep:
     def run(self) -> None:
         state, submit = self._state, self._commits.submit
         self._tell_of_names()
+        state.games.tell_of_stalls()
         if self._ticket > self._commits.published:
             return
         if not self._ticket:

@@ -49,7 +49,7 @@ class Evicted(Exception):
 class Log(NamedTuple):
     entries: bytes
     nodes: Sequence[int]  # those that have the game in memory
-    moved_at: int = 0  # when the last move was stored; kept only where there are several nodes
+    moved_at: int = 0  # when the game began or its last move was stored
 
 
 class Database(ABC):

@@ -20,6 +20,7 @@ class GameInfo(Struct, frozen=True, array_like=True):
     opening_plies: int = 0
     x_label: str = ""
     o_label: str = ""
+    continues: int | None = None  # the game in which a move was taken back
 
     @property
     def labels(self) -> dict[str, str]:
@@ -53,6 +54,8 @@ class Snapshot(Struct, tag=True, array_like=True):
     homes: tuple[int, int]
     fresh: bool = False  # just started, so the players have yet to hear of it
     used_ms: int = 0  # of this turn, on the mover's previous home
+    turn_ms: int = 0  # how long the mover's clock has run, for the nodes that only show it
+    waits_ms: tuple[int, int] = (0, 0)  # how much longer an outage holds each side's clock
 
 
 class MoveMade(Struct, tag=True, array_like=True):

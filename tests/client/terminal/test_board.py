@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from sttt_client.sdk.game_view import GameView
+from sttt_client.terminal.absence import describe_clock
 from sttt_client.terminal.board import SCALES, draw_board
 from sttt_client.terminal.scene import HELP, QUIT, draw_help, draw_scene
 from sttt_client.terminal.sheet import Sheet, shorten
@@ -119,23 +120,24 @@ def test_only_the_movers_clock_runs_and_it_stops_with_the_game():
     assert (game.time_left_ms("x"), game.time_left_ms("o")) == (3000, 5000)
     game.apply(m.Moved(game="1", ply=1, move=40, time_left=TimeLeft(3100, 5000)))
     now = 3.0
-    game.apply(m.GameOver(game="1", result="x", reason="resign"))
+    game.apply(m.GameOver(game="1", result="x", reason="resign", time_left=TimeLeft(3100, 3950)))
     now = 60.0
-    assert (game.time_left_ms("x"), game.time_left_ms("o")) == (3100, 4000)
+    assert (game.time_left_ms("x"), game.time_left_ms("o")) == (3100, 3950)
 
 
-@pytest.mark.parametrize(("back_at", "left_ms"), [(1.0, 2000), (3.5, 4000)])
-def test_an_absent_opponents_clock_waits_after_an_outage(back_at, left_ms):
+def test_a_clock_that_the_server_holds_stands_still_until_the_wait_is_over():
     now = 0.0
-    game = GameView(GameRecord(game="1"), "x", now=lambda: now)
-    game.apply(m.Presence(game="1", side="o", connected=False, clock_waits_ms=3000))
-    game.apply(m.Moved(game="1", ply=1, move=40, time_left=TimeLeft(5000, 5000)))
+    game = GameView(GameRecord(game="1", x="ann"), now=lambda: now)
+    game.apply(m.Clocks(game="1", ply=0, time_left=TimeLeft(5000, 5000), clock_waits_ms=3000))
     now = 1.0
-    assert game.time_left_ms("o") == 5000
-    now = back_at
-    game.apply(m.Presence(game="1", side="o", connected=True))
+    assert (game.time_left_ms("x"), describe_clock(game)) == (5000, "The clock waits for ann.")
     now = 4.0
-    assert game.time_left_ms("o") == left_ms
+    assert (game.time_left_ms("x"), describe_clock(game)) == (4000, "")
+
+
+def test_a_replay_ends_with_the_clocks_that_the_game_ended_with():
+    record = GameRecord(clock=parse_clock("1m+2s"), moves=[40], spent_ms=[0], last_wait_ms=7000)
+    assert [GameView.at_ply(record, ply).time_left_ms("o") for ply in (0, 1)] == [60000, 53000]
 
 
 def test_a_replay_works_out_the_clocks():

@@ -55,17 +55,28 @@ def test_the_end_of_a_game_leads_to_its_review_and_on_to_a_new_try(terminal, ser
     screen.type("ry")
     screen.see("you resigned")
     screen.type("v")
-    screen.see("The turning point")
-    assert "41. X played d7 (O wins), a blunder. Better was b7 (X wins)." in screen.text
+    screen.see("Find a better move.")
+    assert re.search(r"You: \d.*O: ", screen.text, re.S) and "(*)" not in screen.text
+    screen.type("\x1b[F\x1b[D")
+    screen.see("41. You played d7 (O wins), a blunder. Find a better move.")
+    screen.type("d7")
+    screen.see("Not d7.")
+    screen.type("b7")
+    screen.see("Yes, b7 is the best move.")
+    screen.type("\x1b[D")
+    screen.see("41. You played d7 (O wins), a blunder. Better was b7 (X wins).")
+    assert "The turning point" in screen.text
     assert [character(screen, parse_move(cell)) for cell in ("d7", "b7")] == ["X", "*"]
     assert "Score for X" in screen.text and "█" in screen.text and "!" in screen.text
     screen.type("\x1b[D")
     screen.see("Move 40 of 42")
     screen.type("\x1b[H")
-    screen.wait_for(lambda: re.search(r"1\. X played e5 \(\d\d% for X\)", screen.text))
+    screen.wait_for(lambda: re.search(r"1\. You played e5 \(\d\d% for X\)", screen.text))
+    screen.type("a1b2")
+    screen.see("Exploring a1 b2.")
     screen.type("\x1b[F\x1b[D\x1b[D")
     screen.see("Move 40 of 42")
-    screen.type("\tt")
+    screen.type("\x1b[Ct")
     screen.wait_for(lambda: "Your move" in screen.text and "house-medium" in screen.text)
     assert "no clock" in screen.text
     assert [character(screen, parse_move(cell)) for cell in ("d7", "b7")] == ["·", "·"]

@@ -30,7 +30,8 @@ def test_a_move_at_the_deadline_has_one_outcome(
         assert heard[0]["time_left"]["x"] == 500
     else:
         assert reply["code"] == "game_finished"
-        assert heard == [{"type": "game_over", "game": game, "result": "o", "reason": "timeout"}]
+        ending = {"result": "o", "reason": "timeout", "time_left": {"x": 0, "o": 1500}}
+        assert heard == [{"type": "game_over", "game": game, **ending}]
 
 
 def test_the_lag_allowance_saves_a_bot_and_the_record_shows_its_time(core, players):

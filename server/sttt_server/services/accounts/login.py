@@ -55,6 +55,8 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     only_looks = shown is None and before is None
     if tx.draining and not (held or only_looks or (before and before.playing)):
         raise Refusal(ErrorCode.SHUTTING_DOWN, "the server is about to stop")
+    if before and before.online and hello.if_free:
+        raise Refusal(ErrorCode.REPLACED, f"{before.label} is connected from somewhere else")
     if before and before.online and arrival.abandoned:
         raise Refusal(ErrorCode.REPLACED, "a closed connection cannot replace an open one")
     if before and hello.token:

@@ -46,8 +46,7 @@ def _presence(tx: Transaction, game: Game, player: Player) -> m.Presence:
     message = m.Presence(game=str(game.id), side=_side(game, player), connected=player.online)
     if not player.online and not game.tournament:
         message.claim_in_ms = max(0, _away_since(tx, player) + tx.limits.absence_ms - tx.now)
-    if not player.online and player.clock_from > tx.now:
-        message.clock_waits_ms = player.clock_from - tx.now
+    message.clock_waits_ms = games.clock_waits_ms(tx, player) or None
     return message
 
 
@@ -64,6 +63,8 @@ def note(tx: Transaction, player: Player, kind: Kind, plies: dict[Game, int]) ->
             f"WHERE game = ? AND side = ? ORDER BY id DESC LIMIT 1 OFFSET {INCIDENTS_KEPT})",
             *own,
         )
+        if player.clock_from > tx.now:  # its clock is held from now on, or is let go
+            games.announce_homes(tx, *games.follow(tx, game))
         if kind != "takeover":
             players.tell(tx, opponent, _presence(tx, game, player), droppable=True)
         if player.online and not opponent.online:

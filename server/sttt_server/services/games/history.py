@@ -38,6 +38,7 @@ def record_of(game: Game, log: bytes) -> GameRecord:
         crashed=bool(game.crashed),
         fatal_wait_ms=game.fatal_wait_ms,
         fatal_connected=None if game.fatal_connected is None else bool(game.fatal_connected),
+        last_wait_ms=game.last_wait_ms,
         unrated=game.unrated,
         x_version=game.x_version or None,
         o_version=game.o_version or None,
@@ -103,6 +104,8 @@ def _searches(db: Database, request: m.GetGames) -> list[_Search]:
     fitting: dict[str, object] = {}
     if request.reason:
         fitting["reason = ?"] = request.reason
+    elif not request.tournament:
+        fitting["reason != ?"] = "taken_back"  # the game that continues it has all its moves
     if request.result:
         fitting["result = ?"] = request.result
     if request.hide_banned:

@@ -42,11 +42,12 @@ def ask(tx: Transaction, key: int, record: GameRecord, player: int) -> m.Review:
             ErrorCode.NOT_FOUND,
             "this server has no analyst: its host can start it with --house and the engine extra",
         )
-    queue = tx.rows("SELECT game, asker FROM reviews WHERE body IS NULL ORDER BY id")
-    queued = [number for number, _ in queue]
+    queue = tx.rows("SELECT game, asker, analysed FROM reviews WHERE body IS NULL ORDER BY id")
+    queued = [number for number, _, _ in queue]
     if key in queued:
-        return m.Review(game=record.game, ahead=queued.index(key))
-    if sum(asker == player for _, asker in queue) >= MOST_FOR_A_PLAYER:
+        place = queued.index(key)
+        return m.Review(game=record.game, ahead=place, analysed=queue[place][2])
+    if sum(asker == player for _, asker, _ in queue) >= MOST_FOR_A_PLAYER:
         message = f"you are waiting for {MOST_FOR_A_PLAYER} reviews already: try again shortly"
         raise Refusal(ErrorCode.LIMIT_EXCEEDED, message)
     if len(queue) >= MOST_QUEUED:
@@ -65,7 +66,12 @@ def next_in_queue(tx: Transaction) -> GameRecord | None:
 
 
 def store(tx: Transaction, review: m.Review) -> None:
+    """A whole review, or the analyst's progress with it."""
     tx.lock_only(_QUEUE)
+    if not review.moves:
+        sql = "UPDATE reviews SET analysed = ? WHERE game = ?"
+        tx.execute(sql, review.analysed, int(review.game))
+        return
     body = msgspec.msgpack.encode(review)
     tx.execute("UPDATE reviews SET body = ?, record = NULL WHERE game = ?", body, int(review.game))
 

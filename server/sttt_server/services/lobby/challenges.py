@@ -75,7 +75,9 @@ def rematch(tx: Transaction, caller: Caller, request: m.Rematch) -> m.Challenged
             return _announcement(tx, me, opponent, offer)
         _accept(tx, me, offer)
         return None
-    opening = games.moves_in(game.log or b"")[: game.opening_plies]
+    # Two bots are compared by playing one opening from both sides. A person wants a new game.
+    set_plies = 0 if me.human or opponent.human else game.opening_plies
+    opening = games.moves_in(game.log or b"")[:set_plies]
     rated = bool(game.rated or game.unrated) and not opening
     terms = (game.rules, game.clock, other(side), rated, opening)
     return _offer(tx, me, opponent, Challenge(0, me.id, opponent.id, *terms, game.id, 0))

@@ -21,6 +21,7 @@ from .players import Player
 
 read_clock = lru_cache(256)(parse_clock)
 write_clock = lru_cache(256)(format_clock)
+_ON_THE_BOARD = ("line", "five_boards", "majority", "no_moves")
 
 
 class Game(NamedTuple):
@@ -51,6 +52,9 @@ class Game(NamedTuple):
     correction: str | None
     x_version: int | None  # of the handed-in bots, if a worker plays it
     o_version: int | None
+    last_wait_ms: int | None  # how long its last turn had run, if no move or clock ended it
+    continues: int | None  # a take-back ends one row and begins another: these join them
+    continued_in: int | None
     x_label: str
     o_label: str
 
@@ -58,7 +62,7 @@ class Game(NamedTuple):
     def info(self) -> GameInfo:
         clock = read_clock(self.clock)
         terms = clock, bool(self.rated), self.tournament, self.opening_plies
-        return GameInfo(*self[:6], *terms, self.x_label, self.o_label)
+        return GameInfo(*self[:6], *terms, self.x_label, self.o_label, self.continues)
 
     @property
     def hosted(self) -> bool:
@@ -66,7 +70,7 @@ class Game(NamedTuple):
         return self.x_version is not None
 
     def both_moved(self, ply: int) -> bool:
-        return ply >= self.opening_plies + 2
+        return ply >= self.opening_plies + 2 or self.continues is not None
 
     def opponent_of(self, player: int) -> int:
         return self.x_id + self.o_id - player
@@ -142,11 +146,15 @@ def start(
     rated: bool,
     tournament: str | None = None,
     opening: Sequence[int] = (),
+    continues: Game | None = None,
+    played: bytes = b"",
 ) -> int:
     """Starts a game between two connected players. It is rated only if both have accounts.
 
     The players must have been read under their locks.
     The `opening`, which must have passed `check_opening`, is stored as moves that took no time.
+    A game that `continues` a live one ends that as taken back, and keeps the log entries that were
+    `played` after the opening.
     """
     assert x.online and o.online and x.id != o.id
     rated = bool(rated and x.registered and o.registered)
@@ -157,23 +165,36 @@ def start(
     sides = {"x_id": x.id, "o_id": o.id, "x": x.name, "o": o.name}
     terms = {"rules": rules, "clock": write_clock(clock), "tournament": tournament}
     game = insert(tx, opening, nodes, **sides, **terms, rated=rated, unrated=unrated)
+    if continues:
+        tx.execute("UPDATE games SET continues = ? WHERE id = ?", continues.id, game)
+        tx.execute("UPDATE games SET continued_in = ? WHERE id = ?", game, continues.id)
+        store_result(tx, continues._replace(continued_in=game), Outcome("void", "taken_back"))
+    if played:
+        tx.add_moves(game, len(opening), list(LOG_ENTRY.iter_unpack(played)))
     tx.execute("INSERT INTO seats VALUES (?, ?), (?, ?)", x.id, game, o.id, game)
     tx.execute_many(
         "UPDATE players SET playing = playing + 1, last_opponent = ?, balance = balance + ? "
         "WHERE id = ?",
         [(o.id, 1, x.id), (x.id, -1, o.id)],
     )
-    log = b"".join(LOG_ENTRY.pack(move, 0) for move in opening)
+    log = b"".join(LOG_ENTRY.pack(move, 0) for move in opening) + played
     info = GameInfo(game, x.id, o.id, x.name, o.name, rules, clock, rated, tournament, len(opening))
-    info = replace(info, x_label=x.label, o_label=o.label)
+    info = replace(
+        info, x_label=x.label, o_label=o.label, continues=continues.id if continues else None
+    )
     for node in nodes:
         tx.post(node, Snapshot(info, log, (x.node, o.node), fresh=True))
     return game
 
 
-def _accounts(db: Database, game: GameInfo) -> bool:
-    registered = "(SELECT registered FROM players WHERE id = ?)"
-    return db.row(f"SELECT {registered}, {registered}", game.x_id, game.o_id) == (1, 1)
+def _sides(db: Database, game: GameInfo) -> tuple[bool, Sequence[int]]:
+    """Whether both players have accounts, and each one's `clock_from`."""
+    side = "SELECT id, registered, clock_from FROM players WHERE id = ?"
+    rows = {row[0]: row[1:] for row in db.rows(f"{side} UNION ALL {side}", game.x_id, game.o_id)}
+    registered, clocks_from = zip(
+        *(rows.get(one, (0, 0)) for one in (game.x_id, game.o_id)), strict=True
+    )
+    return all(registered), clocks_from
 
 
 def reads_to_end(tx: Transaction, game: GameInfo) -> list[Callable[[], object]]:
@@ -182,7 +203,7 @@ def reads_to_end(tx: Transaction, game: GameInfo) -> list[Callable[[], object]]:
     return [
         lambda: by_id(tx, game.id),
         lambda: tx.read_log(game.id),
-        lambda: _accounts(tx, game),
+        lambda: _sides(tx, game),
         *(partial(ratings.stored, tx, player, game.rules) for player in rated),
     ]
 
@@ -195,16 +216,18 @@ def store_result(tx: Transaction, game: Game, outcome: Outcome, log: Log | None 
     both = (game.x_id, game.o_id)
     tx.lock(locks.game(game.id), *map(locks.player, both))
     log = log or tx.read_log(game.id)
-    accounts = _accounts(tx, game.info)
+    accounts, clocks_from = _sides(tx, game.info)
+    if outcome.reason not in _ON_THE_BOARD and game.fatal_wait_ms is None and not game.hosted:
+        game = game._replace(last_wait_ms=_turn_ms(tx, log, clocks_from))
     tx.close_log(game.id)
     counts = game.tournament or game.both_moved(ply_of(log)) or outcome.result == "void"
     if game.rated and not counts:
         game = game._replace(rated=0, unrated="no_move")
     tx.execute(
         "UPDATE games SET ended_at = ?, result = ?, reason = ?, log = ?, rated = ?, unrated = ?, "
-        "crashed = ?, fatal_wait_ms = ?, fatal_connected = ? WHERE id = ?",
+        "crashed = ?, fatal_wait_ms = ?, fatal_connected = ?, last_wait_ms = ? WHERE id = ?",
         *(tx.now, *outcome, log.entries, game.rated, game.unrated),
-        *(game.crashed, game.fatal_wait_ms, game.fatal_connected, game.id),
+        *(game.crashed, game.fatal_wait_ms, game.fatal_connected, game.last_wait_ms, game.id),
     )
     totals.add(tx, "games", -1)
     if not game.hosted:
@@ -241,6 +264,14 @@ def _game_over(game: Game, changes: Sequence[RatingChange | None]) -> GameOver:
     assert game.result and game.reason
     message = GameOver(game=str(game.id), result=game.result, reason=game.reason)
     message.crashed, message.unrated = bool(game.crashed), game.unrated
+    # A last move has told the clocks already, and after a fault the log may be what is broken.
+    if game.reason not in (*_ON_THE_BOARD, "server_error"):
+        referee = referee_of(game.info, game.log or b"", 0)
+        message.time_left = referee.final_time_left(
+            game.reason, game.fatal_wait_ms or game.last_wait_ms
+        )
+    if game.continued_in:
+        message.continued_in = str(game.continued_in)
     if changes:
         message.x_rating, message.o_rating = changes
     return message
@@ -250,13 +281,27 @@ def follow(tx: Transaction, game: Game) -> tuple[Snapshot, Log]:
     """A live game for this node's memory. The node hears of every later move."""
     log = tx.read_log(game.id, follow=True)
     if game.hosted:  # to the node it is between no players, so it tells the teams nothing
-        return Snapshot(replace(game.info, x_id=0, o_id=0), log.entries, (0, 0)), log
+        info, turn_ms = replace(game.info, x_id=0, o_id=0), _turn_ms(tx, log, (0, 0))
+        return Snapshot(info, log.entries, (0, 0), turn_ms=turn_ms), log
     x, o = players.pair(tx, game.x_id, game.o_id)
-    return Snapshot(game.info, log.entries, (x.node, o.node)), log
+    snapshot = Snapshot(game.info, log.entries, (x.node, o.node))
+    snapshot.turn_ms = _turn_ms(tx, log, (x.clock_from, o.clock_from))
+    snapshot.waits_ms = (clock_waits_ms(tx, x), clock_waits_ms(tx, o))
+    return snapshot, log
+
+
+def clock_waits_ms(db: Database, player: Player) -> int:
+    """How much longer an outage holds the clock of a player who has not come back."""
+    return 0 if player.online else max(0, player.clock_from - db.now)
+
+
+def _turn_ms(db: Database, log: Log, clocks_from: Sequence[int]) -> int:
+    """How long the mover's clock has run, to within a commit. Only its home knows it exactly."""
+    return max(0, db.now - max(log.moved_at, clocks_from[ply_of(log) % 2]))
 
 
 def announce_homes(tx: Transaction, snapshot: Snapshot, log: Log) -> None:
-    """Tells the other nodes that a player has moved here, so that they stop running its clock."""
+    """Tells the other nodes where each player's clock now runs, and whether it is held."""
     for node in log.nodes:
         if node != tx.node:
             tx.post(node, snapshot)

@@ -53,7 +53,9 @@ class _Transaction(Transaction):
             raise ValueError(f"game {game} is not at ply {ply}")
 
     def read_log(self, game: int, *, follow: bool = False) -> Log:
-        return Log(self._journal.logs[game], (self.node,))
+        idle_ms = self._journal.idle_ms(game)
+        moved_at = self.up_since if idle_ms is None else self.now - idle_ms
+        return Log(self._journal.logs[game], (self.node,), moved_at)
 
     def close_log(self, game: int) -> None:
         self.written = True
@@ -176,7 +178,7 @@ class SqliteStore(Store):
 
     def _roll_back(self) -> None:
         self.link.roll_back()
-        self.journal = Journal(self.link.rows)
+        self.journal = Journal(self.link.rows, self._monotonic)
 
     def recover(self, batch: Batch) -> bool:
         self._roll_back()

@@ -95,3 +95,12 @@ def test_a_result_that_was_read_is_not_repeated(core, players):
     o.ask("resign", game=start_game(x, o))
     x.close()
     assert core.player(token=x.token).drain() == []
+
+
+def test_if_free_takes_over_from_nobody(core):
+    first = core.player("ann")
+    hello = {"versions": [1], "token": first.token, "if_free": True}
+    assert core.connect().ask("hello", **hello)["code"] == "replaced"
+    assert first.ask("ping")["type"] == "pong"
+    first.close()
+    assert core.connect().ask("hello", **hello)["type"] == "welcome"

@@ -71,3 +71,37 @@ def test_no_other_game_has_hints_or_take_backs(core, person, easy):
     for game in (rated, with_a_person):
         assert refusal(person, "get_hint", game=game, ply=0) == "forbidden"
         assert refusal(person, "take_back", game=game) == "forbidden"
+
+
+def test_to_the_player_a_take_back_is_one_game(sqlite_core):
+    core = sqlite_core
+    person, easy = core.player("person", human=True), house_bot(core, "house-easy")
+    first = challenge(person, easy, side="x", clock={"base_ms": 60_000, "increment_ms": 0})
+    for ply in (0, 2):
+        core.wait(5000)
+        play(person, easy, first, MOVES[ply : ply + 2], ply)
+    second = person.ask("take_back", game=first)["game"]
+    person.expect("game_over", game=first, continued_in=second)
+    state = person.expect("game_state", continues=first, time_left={"x": 55_000, "o": 60_000})
+    assert "opening_plies" not in state
+    last = person.ask("take_back", game=second)["game"]
+    assert refusal(person, "abort", game=last) == "forbidden"
+    core.wait(61_000)
+    person.expect("game_over", game=last, result="o", reason="timeout")
+    assert [one["game"] for one in person.ask("get_games", player="person")["games"]] == [last]
+
+
+def test_a_rematch_is_a_new_game_for_a_person(person, easy):
+    game = challenge(person, easy, side="x", opening=MOVES[:4])
+    person.ask("resign", game=game)
+    offer = person.ask("rematch", game=game)
+    assert offer["side"] == "o" and "opening" not in offer
+
+
+def test_a_move_can_be_taken_back_against_a_bot_of_ones_own(core, person):
+    own = core.player("own")
+    game = challenge(person, own, side="x")
+    play(person, own, game, MOVES[:2])
+    assert refusal(person, "take_back", game=game, opponent_token=person.token) == "forbidden"
+    game = person.ask("take_back", game=game, opponent_token=own.token)["game"]
+    person.expect("your_turn", game=game, moves=[])

@@ -50,6 +50,8 @@ def test_a_game_is_reviewed_once_and_the_review_is_kept(core, players):
     assert [who.ask("get_review", game=game)["ahead"] for who, game in asked] == [0, 1, 0, 1]
     record = job(core, reviews.next_in_queue)
     assert (record.game, record.moves) == (first, [40])
+    job(core, partial(reviews.store, review=Review(game=first, analysed=1)))
+    assert x.ask("get_review", game=first)["analysed"] == 1
     done = Review(game=first, moves=[ReviewedMove(x_score=0.5, best=40, best_x_score=0.5)])
     job(core, partial(reviews.store, review=done))
     assert x.ask("get_review", game=second)["ahead"] == 0

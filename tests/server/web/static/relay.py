@@ -16,6 +16,7 @@ class Relay:
         self._open = []  # of (the request's head, the browser's socket)
         self._barred = None
         self._swallowing = False
+        self._stranded = set()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def cut(self, agent=""):
@@ -29,6 +30,15 @@ class Relay:
     def swallow(self):
         """From now on, what the browser sends is lost, though the connection seems open."""
         self._swallowing = True
+
+    def strand(self, agent=""):
+        """The open WebSockets carry nothing more and are never closed, as after a phone's sleep."""
+        with self._lock:
+            self._stranded.update(
+                browser
+                for head, browser in self._open
+                if head.startswith(b"GET /ws") and agent.encode() in head
+            )
 
     def mend(self):
         self._barred, self._swallowing = None, False
@@ -53,9 +63,13 @@ class Relay:
                 self._open.append((head, browser))
             with self._dial() as node:
                 node.sendall(head)
-                answers = threading.Thread(target=_copy, args=[node, browser], daemon=True)
+                answers = threading.Thread(
+                    target=_copy,
+                    args=[node, browser, lambda: browser in self._stranded],
+                    daemon=True,
+                )
                 answers.start()
-                _copy(browser, node, lambda: self._swallowing)
+                _copy(browser, node, lambda: self._swallowing or browser in self._stranded)
                 answers.join()
 
     def _is_barred(self, head):
@@ -68,7 +82,7 @@ class Relay:
         raise ConnectionRefusedError
 
 
-def _copy(source, target, swallowing=lambda: False):
+def _copy(source, target, swallowing):
     with contextlib.suppress(OSError):
         target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         while data := source.recv(65536):

@@ -33,6 +33,12 @@ def marks(page):
     return page.locator(".big-board .cell:is([data-mark=x], [data-mark=o])")
 
 
+def seconds(clock):
+    return sum(
+        int(part) * 60**index for index, part in enumerate(clock.inner_text().split(":")[::-1])
+    )
+
+
 def account(page):
     return page.locator(".account")
 

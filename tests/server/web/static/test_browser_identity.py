@@ -48,7 +48,8 @@ def test_a_guest_who_closed_the_tab_gets_back_to_its_entry(server, visit, path):
     page = visit(server, "/tournament/cup")
     join_as(page, "ada")
     page = reopen(visit, server, page, path)
-    press(page, "Play here" if "cup" in path else "Return to the tournament")
+    if "cup" not in path:
+        press(page, "Return to the tournament")
     expect(button(page, "Withdraw")).to_be_visible()
     [entrant] = host.ask("get_standings", tournament="cup")["standings"]
     assert (entrant["name"], entrant["online"]) == ("ada", True)
@@ -66,10 +67,9 @@ def test_a_friends_link_and_every_other_page_lead_back_to_the_game(server, visit
     expect(status(page)).to_contain_text("Your move")
 
     page = reopen(visit, server, page, "/room/tea")
-    press(page, "Play here as ada")
     expect(status(page)).to_contain_text("Your move")
     page = reopen(visit, server, page, "/rules")
-    press(page, "Return to the game")
+    page.get_by_role("link", name="Return to the game").click()
     cell(page, "e5").click()
     assert friend.expect("moved")["move"] == 40
 
@@ -123,12 +123,26 @@ def test_a_tab_that_was_cut_off_does_not_take_the_seat_back(server, visit, relay
     rival, game = meet(server, first)
     relay.cut("first")
     second = visit(relay, f"/game/{game}", beside=first)
-    press(second, "Play here as ada")
     expect(first.get_by_text("playing in another tab")).to_be_visible()
     relay.mend()
     expect(status(first)).to_contain_text("ada to move")
     cell(second, "e5").click()
     assert rival.expect("moved")["move"] == 40
+
+
+def test_a_tab_takes_the_seat_when_it_falls_free_and_is_asked_for_a_rematch(server, visit):
+    first = visit(server)
+    rival, game = begin(server, first)
+    second, spectator = visit(server, f"/game/{game}", beside=first), visit(server, f"/game/{game}")
+    expect(button(second, "Play here as ada")).to_be_visible()
+    first.close()
+    cell(second, "b1").and_(second.locator(PLAYABLE)).click()
+    rival.ask("resign", game=game)
+    page = reopen(visit, server, second, f"/game/{game}")
+    wait_until(lambda: rival.ask("rematch", game=game)["type"] == "challenged")
+    press(page, "Accept")
+    spectator.get_by_role("link", name="To the rematch").click()
+    expect(status(spectator)).to_contain_text("alpha to move")
 
 
 def test_a_wrong_token_does_not_cost_the_seat(server, visit):

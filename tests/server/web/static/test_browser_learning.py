@@ -50,6 +50,7 @@ def test_a_hint_and_taking_a_move_back_with_no_clock(house, visit):
     expect(marks(page)).to_have_count(2)
     expect(page.get_by_role("timer")).to_have_count(0)
 
+    spectator = visit(house, page.url.removeprefix(house.web_url))
     press(page, "Hint")
     expect(status(page)).to_contain_text("The hint is")
     page.locator(f"{PLAYABLE}.better").click()
@@ -58,6 +59,10 @@ def test_a_hint_and_taking_a_move_back_with_no_clock(house, visit):
     expect(marks(page)).to_have_count(2)
     expect(status(page)).to_contain_text("Your move")
     expect(page.locator(".toast")).to_have_count(0)
+    press(page, "Take back")
+    expect(marks(page)).to_have_count(0)
+    expect(button(page, "Resign")).to_be_visible()
+    expect(spectator).to_have_url(page.url)
     page.go_back()
     expect(button(page, "Play a friend")).to_be_visible()
 

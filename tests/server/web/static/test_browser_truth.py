@@ -17,10 +17,17 @@ from tests.server.web.static.steps import (
     marks,
     meet,
     press,
+    seconds,
+    set_hidden,
     status,
 )
 from tests.support.server import wait_until
 from tests.support.wire import Wire, play, start_game
+
+NO_HEARTBEAT = """
+const every = setInterval;
+window.setInterval = (action, ms) => ms < 5000 && every(action, ms);
+"""
 
 
 def own_clock(page):
@@ -31,12 +38,6 @@ def stands_still(page, clock):
     face = clock.inner_text()
     page.wait_for_timeout(1200)
     return clock.inner_text() == face
-
-
-def seconds(clock):
-    return sum(
-        int(part) * 60**index for index, part in enumerate(clock.inner_text().split(":")[::-1])
-    )
 
 
 def test_looking_back_keeps_the_real_clock_and_turn_and_its_label(server, visit):
@@ -70,15 +71,35 @@ def test_the_clock_pauses_while_the_server_is_down_and_stops_at_a_resignation(se
     assert stands_still(page, own_clock(page))
     server.start()
     expect(status(page)).to_contain_text("Your move")
+    expect(status(page)).to_contain_text("gave back the time spent on this move")
     start = seconds(own_clock(page))
     wait_until(lambda: seconds(own_clock(page)) <= start - 2)
     press(page, "Resign", "Yes, resign")
     expect(status(page)).to_contain_text("alpha wins")
     assert seconds(own_clock(page)) <= start - 2
+    final = page.locator(".clock").all_inner_texts()
     assert stands_still(page, own_clock(page))
+    page.reload()
+    expect(page.locator(".clock")).to_have_text(final)
 
 
-def test_an_absent_opponents_clock_waits_after_a_restart(server, visit):
+def test_a_woken_phone_replaces_its_dead_connections_at_once(server, visit, relay_to):
+    relay = relay_to(server)
+    page = visit(relay, ignore="WebSocket")
+    page.add_init_script(NO_HEARTBEAT)
+    page.reload()
+    rival, _ = meet(server, page)
+    cell(page, "e5").click()
+    expect(status(page)).to_contain_text("alpha to move")
+    set_hidden(page, True)
+    relay.strand()
+    answer(rival, 36)
+    set_hidden(page, False)
+    expect(marks(page)).to_have_count(2)
+
+
+def test_an_absent_opponents_clock_waits_after_a_restart(start_server, visit):
+    server = start_server("--limit-return-ms", 600_000)
     page = visit(server, ignore="WebSocket")
     rival, _ = begin(server, page)
     server.kill()
@@ -87,8 +108,12 @@ def test_an_absent_opponents_clock_waits_after_a_restart(server, visit):
     expect(status(page)).to_contain_text("Your move")
     cell(page, "b1").click()
     expect(marks(page)).to_have_count(3)
-    clock = page.locator(".far .clock")
-    assert stands_still(page, clock)
+    spectator = visit(server, page.url.removeprefix(server.web_url))
+    for screen in (page, spectator):
+        expect(status(screen)).to_contain_text("The clock waits for alpha")
+    clock = own_clock(spectator)
+    assert stands_still(spectator, clock)
+    assert page.locator(".far .clock").inner_text() == clock.inner_text()
     start, back = seconds(clock), Wire(server.port).hello(token=rival.token)
     wait_until(lambda: seconds(clock) <= start - 2)
     back.close()
@@ -195,6 +220,15 @@ def test_the_address_holds_the_leaderboards_rules_and_back_finds_the_place(serve
     wait_until(lambda: abs(page.evaluate("scrollY") - place) < 2)
     page.reload()
     expect(page.locator("tbody tr")).to_have_count(24)
+
+
+def test_ratings_stand_beside_the_names(server, visit):
+    x, o = account_of(server, "alpha"), account_of(server, "beta")
+    play(x, o, game := start_game(x, o, rated=True), [40, 36])
+    o.ask("resign", game=game)
+    rating = round(x.expect("game_over")["x_rating"]["after"])
+    page = visit(server, f"/game/{start_game(x, o, clock=HOUR)}")
+    expect(page.locator(".far .who")).to_contain_text(f"{rating}?")
 
 
 def test_a_players_games_page_and_filter_and_all_live_ones_show(server, visit):

@@ -1,20 +1,27 @@
-"""A seeded walk through what people do with tabs. Wherever it stands, a new tab must reach every
-token, entry and live game, by nothing but what the page offers."""
+"""A seeded walk through what people do with tabs, while phones sleep and the server restarts.
+
+All along, every screen must show the server's clocks. At the end, a new tab must reach every token,
+entry and live game, by nothing but what the page offers.
+"""
 
 import itertools
 import os
 import random
+import signal
 
 import pytest
 
 from tests.server.web.static.steps import (
     HOUR,
     account,
+    account_of,
     become_guest,
     button,
     expect,
     open_tournament,
     press,
+    seconds,
+    set_hidden,
     sign_in,
     status,
 )
@@ -24,6 +31,7 @@ from tests.support.wire import Wire
 SEEDS = range(int(os.environ.get("WALK_SEEDS", "2")))
 STEPS = 16
 TABS = 3
+SLACK_SECONDS = 1.5  # a face shows whole seconds
 
 
 class Walk:
@@ -31,8 +39,11 @@ class Walk:
         self.server, self.relay, self.visit = server, relay, visit
         self.chance = random.Random(seed)
         self.host, _ = open_tournament(server, [], "swiss")
-        self.rival = Wire(server.port).hello("rival")
+        self.rival = account_of(server, "rival")
         self.names = (f"player{number}" for number in itertools.count())
+        self.rooms = (f"room{number}" for number in itertools.count())
+        self.agents = {}  # by which the relay knows each tab
+        self.spectator = visit(relay, ignore="WebSocket", agent="spectator")
         self.first = self._open(None)
         self.tabs = [self.first]
         # What must stay within reach, by the player's name.
@@ -44,10 +55,14 @@ class Walk:
         name = account(tab).inner_text()
         actions = [self.open_tab, self.close_tab, self.reload, self.cut, self.new_guest]
         if name != "Sign in":
-            actions += [self.register, self.join, self.start_game, self.sign_out_and_in] * 2
+            actions += [self.register, self.join, self.sign_out_and_in] * 2
+            actions += [self.start_game] * (2 if self.games else 12)
+        if self.games:
+            actions += [self.sleep_and_wake, self.restart, self.watch] * 3 + [self.win]
         action = self.chance.choice(actions if self.players else [self.new_guest])
         print(action.__name__, "in tab", self.tabs.index(tab), "as", name)
         action(tab, name)
+        self.check_clocks()
 
     def open_tab(self, tab, name):
         if len(self.tabs) < TABS:
@@ -65,6 +80,58 @@ class Walk:
         self.relay.cut()
         expect(tab.get_by_text("The connection is lost")).to_be_visible()
         self.relay.mend()
+        self._wait_for_connections()
+
+    def restart(self, tab, name):
+        self.server.kill(self.chance.choice([signal.SIGTERM, signal.SIGKILL]))
+        expect(tab.get_by_text("The connection is lost")).to_be_visible()
+        self.server.start()
+        self.host = Wire(self.server.port).hello(admin_token=self.server.admin_token)
+        self.rival = Wire(self.server.port).hello(token=self.rival.token)
+        self._wait_for_connections()
+
+    def sleep_and_wake(self, tab, name):
+        set_hidden(tab, True)
+        self.relay.strand(self.agents[tab])
+        if self.chance.random() < 0.3:
+            self.win(tab, name)
+        with tab.expect_websocket():
+            set_hidden(tab, False)
+        self._wait_for_connections()
+
+    def watch(self, tab, name):
+        game = self.chance.choice(list(self.games.values()))
+        for screen in (tab, self.spectator):
+            screen.goto(f"{self.relay.web_url}/game/{game}")
+            expect(status(screen)).to_be_visible()
+
+    def win(self, tab, name):
+        self.rival.ask("resign", game=self.games.pop(self.chance.choice(list(self.games))))
+
+    def check_clocks(self):
+        for screen in (*self.tabs, self.spectator):
+            if "/game/" in screen.url:
+                wait_until(lambda screen=screen: self._shows_the_clocks(screen))
+
+    def _shows_the_clocks(self, screen):
+        game = screen.url.rsplit("/", 1)[1]
+        before = self._clocks(game)
+        shown = [seconds(screen.locator(f".player:has(.mark.{side}) .clock")) for side in "xo"]
+        after = self._clocks(game)
+        slack = SLACK_SECONDS if game in self.games.values() else 0
+        return all(
+            least - slack <= face <= most + slack
+            for least, face, most in zip(after, shown, before, strict=True)
+        )
+
+    def _clocks(self, game):
+        said = self.host.ask("watch", game=game)
+        self.host.ask("unwatch", game=game)
+        if game not in self.games.values():
+            said = self.host.expect("game_over", game=game)
+        return [said["time_left"][side] // 1000 for side in "xo"]
+
+    def _wait_for_connections(self):
         for each in self.tabs:
             expect(each.get_by_text("The connection is lost")).to_be_hidden()
 
@@ -89,8 +156,10 @@ class Walk:
 
     def start_game(self, tab, name):
         if name not in self.games:
-            self.rival.ask("seek", room=name, side="o", clock=HOUR)
-            tab.goto(f"{self.relay.web_url}/room/{name}")
+            self.rival.drain()
+            room = next(self.rooms)
+            self.rival.ask("seek", room=room, side="o", clock=HOUR)
+            tab.goto(f"{self.relay.web_url}/room/{room}")
             button(tab, "Join the game").dblclick()
             self.games[name] = self.rival.expect("game_state")["game"]
             expect(status(tab)).to_contain_text("Your move")
@@ -112,7 +181,9 @@ class Walk:
         tab = self._open(self.first)
         self.tabs = [tab]
         for name, game in self.games.items():
-            self._return(tab, f"{name} has 1 game going on", "Return to the game", name)
+            own = account(tab).inner_text() == name  # and so the tab takes the seat by itself
+            words = "It is your move" if own else f"{name} has 1 game going on"
+            self._return(tab, words, "Return to the game", name)
             expect(status(tab)).to_contain_text("Your move")
             assert tab.url.endswith(f"/game/{game}")
             assert self.host.ask("get_player", name=name)["live_games"] == [game]
@@ -132,8 +203,9 @@ class Walk:
             press(tab, "Close")
 
     def _return(self, tab, words, action, name):
-        wait_until(lambda: not self.host.ask("get_player", name=name)["online"])
-        button(tab.locator(".banner", has_text=words), action).click()
+        if account(tab).inner_text() != name:
+            wait_until(lambda: not self.host.ask("get_player", name=name)["online"])
+        tab.locator(".banner", has_text=words).get_by_text(action).click()
         expect(account(tab)).to_have_text(name)
 
     def _present(self):
@@ -142,12 +214,16 @@ class Walk:
 
     def _open(self, beside):
         path = self.chance.choice(["/", "/rules", "/leaderboard", "/tournaments"])
-        return self.visit(self.relay, path, beside=beside, ignore="WebSocket")
+        agent = f"tab {len(self.agents)}."
+        tab = self.visit(self.relay, path, beside=beside, ignore="WebSocket", agent=agent)
+        self.agents[tab] = agent
+        return tab
 
 
 @pytest.mark.timeout(900)  # some thirty page loads
 @pytest.mark.parametrize("seed", SEEDS)
-def test_nothing_becomes_unreachable(server, relay_to, visit, seed):
+def test_clocks_agree_and_nothing_becomes_unreachable(start_server, relay_to, visit, seed):
+    server = start_server("--limit-return-ms", 900_000, "--limit-logins-per-minute", 300)
     walk = Walk(server, relay_to(server), visit, seed)
     for _ in range(STEPS):
         walk.step()

@@ -4,6 +4,7 @@ import { muteButton } from "./attention.js";
 import { h } from "./dom.js";
 import { gameById } from "./game/model.js";
 import { activity } from "./net/activity.js";
+import { takeFreeSeat } from "./net/free-seat.js";
 import { identity } from "./net/identity.js";
 import { seat } from "./net/seat.js";
 import { accountButton } from "./parts/account.js";
@@ -45,9 +46,7 @@ router.addEventListener("change", () => {
 seat.addEventListener("started", ({ detail: game }) => {
   const playing = [...seat.liveGames.map(({ id }) => id), ...activity.of(identity()).games];
   const busy = playing.some((id) => isHere(paths.game(id)) && !gameById(id).result);
-  // Back should lead neither to a room that has done its job nor to a move that was taken back.
-  const [, view, id] = location.pathname.split("/");
-  const replace = view === "room" || (view === "game" && gameById(id).reason === "taken_back");
+  const replace = location.pathname.startsWith("/room/"); // Back should not lead to the wait
   if (!busy) go(paths.game(game.id), { replace });
 });
 seat.addEventListener("news", ({ detail }) => announce(detail));
@@ -72,4 +71,5 @@ startRouter([
   [/^/, () => missing("There is no such page.")],
 ]);
 seat.resume();
+activity.addEventListener("change", takeFreeSeat);
 activity.start();

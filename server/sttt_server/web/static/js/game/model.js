@@ -16,8 +16,8 @@ class Game extends EventTarget {
   /** How often the whole state has come, each time perhaps with moves that were missed. */
   states = 0;
   #timeLeft = { x: 0, o: 0 };
+  /** When the mover's clock runs from. It lies ahead while the server holds that clock. */
   #timedAt = 0;
-  #waitsUntil = { x: 0, o: 0 };
 
   constructor(id) {
     super();
@@ -31,27 +31,27 @@ class Game extends EventTarget {
 
   /** Whether the game can still be aborted: a side has yet to make a move of its own. */
   get beginning() {
-    return this.moves.length < this.openingPlies + 2;
+    return this.moves.length < this.openingPlies + 2 && !this.continues;
+  }
+
+  /** Whether the mover's clock stands still, because the server waits for that player. */
+  get held() {
+    return !this.result && this.#timedAt > performance.now();
+  }
+
+  /** Whether the mover's clock is counting down. */
+  get ticking() {
+    return !this.result && !this.paused && !this.held;
   }
 
   timeLeft(side) {
-    const since = Math.max(this.#timedAt, this.#waitsUntil[side]);
-    const running = side === this.turn && !this.paused ? performance.now() - since : 0;
-    return Math.max(0, this.#timeLeft[side] - Math.max(0, running));
-  }
-
-  /** After an outage an absent side's clock stands still for `ms`. Without `ms`, that wait ends. */
-  holdClock(side, ms) {
-    const now = performance.now();
-    this.#waitsUntil[side] = ms ? now + ms : Math.min(this.#waitsUntil[side], now);
+    const spent = side === this.turn && this.ticking ? performance.now() - this.#timedAt : 0;
+    return Math.max(0, this.#timeLeft[side] - spent);
   }
 
   /** A side's clock after `ply` moves, worked out from the time charged for each. */
   timeLeftAt(side, ply) {
-    if (ply === this.moves.length) {
-      if (["timeout", "no_start"].includes(this.reason) && side === sideAt(ply)) return 0;
-      return this.timeLeft(side);
-    }
+    if (ply === this.moves.length) return this.timeLeft(side);
     const { base_ms, increment_ms, move_ms, first_move_ms = 0 } = this.clock;
     const charges = this.spent.filter(
       (_, index) => index >= this.openingPlies && index < ply && sideAt(index) === side,
@@ -87,6 +87,7 @@ class Game extends EventTarget {
     if (message.type === "game_state") this.#setState(message);
     else if (message.type === "moved") this.#addMove(message);
     else if (message.type === "game_over") this.#end(message);
+    else if (message.type === "clocks") this.#resetClocks(message);
   }
 
   #setState(state) {
@@ -99,6 +100,7 @@ class Game extends EventTarget {
     this.#setClocks(state);
     this.states += 1;
     this.openingPlies = state.opening_plies ?? 0;
+    this.continues = state.continues;
     this.update({ x, o, rules, clock, rated, tournament, moves, loaded: true, unknown: false });
   }
 
@@ -109,15 +111,22 @@ class Game extends EventTarget {
     this.update({ moves: [...this.moves, moved.move] });
   }
 
-  #end({ result, reason, crashed, x_rating, o_rating }) {
-    this.#timeLeft = { x: this.timeLeft("x"), o: this.timeLeft("o") };
-    const ratings = x_rating ? { x: x_rating, o: o_rating } : this.ratings;
-    this.update({ result, reason, crashed, ratings });
+  #resetClocks(clocks) {
+    if (this.result || clocks.ply !== this.moves.length) return;
+    this.#setClocks(clocks);
+    this.update();
   }
 
-  #setClocks({ time_left }) {
+  // Without `time_left`, the game ended on the board and its last move has told the clocks.
+  #end({ result, reason, crashed, x_rating, o_rating, time_left, continued_in: continuedIn }) {
+    this.#timeLeft = time_left ?? this.#timeLeft;
+    const ratings = x_rating ? { x: x_rating, o: o_rating } : this.ratings;
+    this.update({ result, reason, crashed, ratings, continuedIn });
+  }
+
+  #setClocks({ time_left, clock_waits_ms = 0 }) {
     this.#timeLeft = time_left;
-    this.#timedAt = performance.now();
+    this.#timedAt = performance.now() + clock_waits_ms;
     this.paused = false;
   }
 }

@@ -19,6 +19,7 @@ const TAGS = [
   "crashed",
   "fatal_wait_ms",
   "fatal_connected",
+  "last_wait_ms",
   "unrated",
   "corrected",
   "correction",

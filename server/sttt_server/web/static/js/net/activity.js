@@ -19,7 +19,7 @@ class Activity extends EventTarget {
     });
   }
 
-  /** `{online, games, entries}`: the ids of its live games, and an `entry_status` for each entry. */
+  /** `{human, online, games, entries}`: its live games' ids, and each entry's `entry_status`. */
   of(who) {
     return this.#known.get(who.token) ?? NOTHING;
   }
@@ -38,14 +38,15 @@ class Activity extends EventTarget {
     return found;
   }
 
-  async #details({ name, online, live_games, tournaments = [] }) {
+  async #details({ name, human, online, live_games, tournaments = [] }) {
     const entries = await Promise.all(
       tournaments
         .slice(0, ENTRIES)
         .map((tournament) => viewer.ask("get_entry_status", { tournament, name })),
     );
     // A worker plays a hosted event's games, wherever the team is.
-    return { online, games: live_games, entries: entries.filter(({ info }) => !info.hosted) };
+    const own = entries.filter(({ info }) => !info.hosted);
+    return { human, online, games: live_games, entries: own };
   }
 
   // Last month's guests are asked about once, and then only if a tab has played as them since.

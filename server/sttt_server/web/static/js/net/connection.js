@@ -4,6 +4,7 @@ import { learnNames } from "../names.js";
 import { decode, encode } from "./msgpack.js";
 
 const HEARTBEAT_MS = 8000;
+const PROBE_MS = 1500;
 const LONGEST_WAIT_MS = 4000;
 const HOSTS_TOKEN = /^[ah][0-9a-f]{40}/; // the admin token, or a helper's
 
@@ -35,6 +36,7 @@ export class Connection {
   #socket;
   #timer;
   #heard = true;
+  #heardAt = 0;
   #failures = 0;
   #lastId = 0;
   #waiting = new Map();
@@ -51,6 +53,21 @@ export class Connection {
     const id = ++this.#lastId;
     this.#socket.send(encode({ type, id, ...fields }));
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  /** Finds out now whether the connection has outlived a sleep, and makes a new one if not. */
+  probe() {
+    this.#failures = 0;
+    if (this.state === "lost") {
+      this.#hangUp();
+      this.#dial();
+    } else if (this.state === "open") {
+      // On a busy connection the answer may wait behind others, which show as well that it lives.
+      const giveUp = () => performance.now() - this.#heardAt > PROBE_MS / 2 && this.#fail(offline());
+      const timer = setTimeout(giveUp, PROBE_MS);
+      const stop = () => clearTimeout(timer);
+      this.ask("ping").then(stop, stop);
+    }
   }
 
   close() {
@@ -83,6 +100,7 @@ export class Connection {
 
   #receive(message) {
     this.#heard = true;
+    this.#heardAt = performance.now();
     if (message.type === "welcome") {
       this.state = "open";
       this.#failures = 0;

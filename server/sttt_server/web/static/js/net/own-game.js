@@ -1,7 +1,7 @@
 // What only a game's player knows: its side, the draw offer, an absent opponent, and a move that is
 // on its way. It hears the seat's connection alone, whose messages come in order.
 
-import { moveText, otherSide, sideAt } from "../game/rules.js";
+import { moveText, sideAt } from "../game/rules.js";
 import { thisTab } from "../storage.js";
 
 export class OwnGame {
@@ -90,8 +90,7 @@ export class OwnGame {
     this.drawOffer = side;
   }
 
-  #setPresence({ connected, claim_in_ms = null, clock_waits_ms }) {
-    this.game.holdClock(otherSide(this.side), clock_waits_ms);
+  #setPresence({ connected, claim_in_ms = null }) {
     const claimAt = claim_in_ms === null ? null : performance.now() + claim_in_ms;
     this.absence = connected ? null : { claimAt };
   }

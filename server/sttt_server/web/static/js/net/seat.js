@@ -1,12 +1,13 @@
 // The connection that plays. The server lets a token have only one, so a tab opens it when the
-// person asks to play, keeps it over a reload, and gives it up for good when another tab takes it
-// or signs its player out.
+// person asks to play or nobody else has it, keeps it over a reload, and gives it up when another
+// tab takes it or signs its player out.
 
 import { deliver, gameById } from "../game/model.js";
 import { thisTab } from "../storage.js";
 import { Connection, Refusal, offline } from "./connection.js";
 import { amend, forget, identities, identity, kept, remember, tabsPlayer } from "./identity.js";
 import { OwnGame } from "./own-game.js";
+import { onWaking } from "./waking.js";
 
 const THIS_PAGE = Math.random();
 
@@ -22,11 +23,14 @@ class Seat extends EventTarget {
   /** `{promise, resolve, reject}`, while somebody waits for a connection's first `welcome`. */
   #greeting = null;
   #welcomed = false;
+  /** The ids of the games that were going on when the tab took a free seat. */
+  #underWay = [];
   #unanswered = new Map();
 
   constructor() {
     super();
     identities.addEventListener("change", () => this.#followOtherTabs());
+    onWaking(() => this.#connection?.probe());
   }
 
   get taken() {
@@ -66,8 +70,16 @@ class Seat extends EventTarget {
     else this.#close();
   }
 
+  /** Connects as `who` unless it is connected elsewhere. `games` are its live ones. */
+  takeIfFree(who, games) {
+    this.ousted = null;
+    this.#underWay = games;
+    this.#open({ token: who.token, if_free: true });
+  }
+
   /** Connects with a `name` or a `token`, or with neither as a guest whom the server names. */
   async signIn(credentials) {
+    await this.#settled();
     if (this.#greeting) return this.#greeting.promise;
     if (credentials.token && this.holds(credentials)) return;
     const before = this.taken && { credentials: this.#credentials, seeking: this.seeking };
@@ -112,6 +124,7 @@ class Seat extends EventTarget {
 
   /** The reply. A request that repeats one still on its way shares its reply, and is not sent. */
   async ask(type, fields) {
+    await this.#settled();
     if (!this.taken || this.#greeting) await this.connect();
     const key = JSON.stringify([type, fields]);
     if (!this.#unanswered.has(key)) {
@@ -167,6 +180,12 @@ class Seat extends EventTarget {
     this.#followOtherTabs();
   }
 
+  // A connection that the tab has opened by itself must succeed or fail before it can be used.
+  async #settled() {
+    while (!this.#greeting && this.#connection?.state === "connecting")
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+  }
+
   #followOtherTabs() {
     const { token } = this.#credentials;
     if (this.taken && !this.#greeting) {
@@ -184,7 +203,8 @@ class Seat extends EventTarget {
   }
 
   #close(refusal = null) {
-    this.ousted = this.#greeting ? null : refusal;
+    const wasNotFree = this.#credentials.if_free && refusal?.code === "replaced";
+    this.ousted = this.#greeting || wasNotFree ? null : refusal;
     this.#greeting?.reject(refusal ?? offline());
     this.#connection?.close();
     this.#connection = this.#greeting = null;
@@ -231,7 +251,8 @@ class Seat extends EventTarget {
     const room = this.seeking?.room;
     if (room) amend(this.#credentials.token, { met: { room, game: game.id } });
     if (this.seeking) this.cancelSeek();
-    this.#tell("started", game);
+    // A casual game that the person has left gets a banner, and does not take over the page.
+    if (state.tournament || !this.#underWay.includes(game.id)) this.#tell("started", game);
   }
 
   // `game_over` may come more than once, and is news only the first time.

@@ -4,9 +4,10 @@ import { deliver, gameById } from "../game/model.js";
 import { listen, onEnd, poll } from "../lifetime.js";
 import { names, refreshNames } from "../names.js";
 import { Connection } from "./connection.js";
+import { onWaking } from "./waking.js";
 
 const RETRY_MS = 1000;
-const CORRECTIONS_MS = 8000;
+const RECORD_MS = 5000;
 
 /** Fires `change` when the connection comes or goes. */
 class Viewer extends EventTarget {
@@ -18,6 +19,10 @@ class Viewer extends EventTarget {
 
   constructor() {
     super();
+    onWaking(() => {
+      this.#connection.probe();
+      this.#catchUp();
+    });
     names.addEventListener("change", () => {
       for (const game of this.#watchers.keys()) game.update({});
     });
@@ -49,7 +54,8 @@ class Viewer extends EventTarget {
   }
 
   /** Fetches a watched game's record whenever it may say something new, while `wanted()` holds.
-   * Only the record has the times of missed moves, and no news comes of a host's correction. */
+   * Only the record has the times of missed moves, and no news comes of a host's correction
+   * or of a rematch. */
   followRecord(signal, game, wanted = () => true) {
     let fetchedFor = null;
     const fetch = async () => {
@@ -63,8 +69,8 @@ class Viewer extends EventTarget {
       }
     };
     listen(signal, game, "change", fetch);
-    poll(signal, CORRECTIONS_MS, () => {
-      if (game.result && game.tournament) fetchedFor = null;
+    poll(signal, RECORD_MS, () => {
+      if (game.result && (game.tournament || !game.rematch)) fetchedFor = null;
       return fetch();
     });
   }

@@ -126,7 +126,7 @@ function ownGame(game) {
 const returnAs = (who, path) =>
   attempt(async () => {
     go(path);
-    if (!seat.liveGames.length && !(await activity.fetch(who)).online) await seat.connectAs(who);
+    if (!(await activity.fetch(who)).online) await seat.connectAs(who);
   });
 
 function gamesElsewhere(who) {

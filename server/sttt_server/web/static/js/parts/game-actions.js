@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { recordText } from "../game/record.js";
 import { otherSide } from "../game/rules.js";
 import { nameOf } from "../names.js";
+import { activity } from "../net/activity.js";
 import { identity, keptPlayers, sideOf } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
@@ -27,7 +28,7 @@ export function gameActions(game, side, review) {
   if (seat.own(game)) return [practice(seat.own(game)), during(seat.own(game))];
   if (isHosted(game)) return null;
   return keptPlayers()
-    .filter((who) => sideOf(who, game) && !seat.holds(who))
+    .filter((who) => sideOf(who, game) && !seat.holds(who) && !takesByItself(who))
     .map((who) =>
       button(
         `Play here as ${nameOf(who.name)}`,
@@ -36,6 +37,8 @@ export function gameActions(game, side, review) {
       ),
     );
 }
+
+const takesByItself = (who) => !seat.taken && activity.of(who).human && !activity.of(who).online;
 
 function practice({ game, side, myTurn }) {
   if (game.rated || game.tournament || !isHouseBot(game[otherSide(side)])) return null;
@@ -75,7 +78,7 @@ function afterwards(game, side, review) {
   return [
     game.tournament
       ? h("a.button.primary", { href: paths.tournament(game.tournament) }, "Tournament")
-      : side && rematch(game),
+      : rematch(game, side),
     game.moves.length > 0 && !review.open && button("Review", () => review.start()),
     h(
       "button",
@@ -86,10 +89,11 @@ function afterwards(game, side, review) {
   ];
 }
 
-function rematch(game) {
+function rematch(game, side) {
   const offer = rematchOffer(game);
   if (!offer && game.rematch)
     return h("a.button.primary", { href: paths.game(game.rematch) }, "To the rematch");
+  if (!side) return null;
   if (!offer) return button("Rematch", request("rematch", { game: game.id }), "primary");
   const about = { challenge: offer.challenge };
   if (offer.by === identity().name) return button("Cancel", request("cancel_challenge", about));

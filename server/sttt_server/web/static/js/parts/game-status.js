@@ -1,7 +1,7 @@
 // The words beside the board: whose turn it really is, and what else the person should know.
 
 import { fill, h } from "../dom.js";
-import { reasonText, resultText, waitText } from "../format.js";
+import { isUntimed, reasonText, resultText, waitText } from "../format.js";
 import { BOARD_NAMES, boardOf, moveText, otherSide, positionAfter, sideAt } from "../game/rules.js";
 import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
@@ -25,7 +25,7 @@ export class GameStatus {
   draw(side, replay) {
     const game = this.#game;
     const { symbol, headline, detail, passing } = game.result ? outcome(game, side) : turn(game);
-    const notices = [...gameNotices(game), placeNotice(game, replay)].filter(Boolean);
+    const notices = [...gameNotices(game), clockNotice(game), placeNotice(game, replay)].filter(Boolean);
     this.element.classList.toggle("yours", Boolean(seat.own(game)?.myTurn));
     fill(
       this.element,
@@ -58,6 +58,15 @@ function lastMove(game, reader) {
   const verb = boards[board] === "draw" ? "filled" : "won";
   const closed = boards[board] ? ` and ${verb} the ${BOARD_NAMES[board]} board` : "";
   return `${mover === reader ? "You" : nameOf(game[mover])} played ${moveText(last)}${closed}`;
+}
+
+function clockNotice(game) {
+  if (!game.turn || game.paused || isUntimed(game.clock)) return null;
+  if (game.held) return `The clock waits for ${nameOf(game[game.turn])}`;
+  const restarted = game.incidents.some(
+    ({ kind, ply, side }) => kind === "outage" && ply === game.moves.length && side === game.turn,
+  );
+  return restarted && "The server restarted, and gave back the time spent on this move";
 }
 
 function placeNotice(game, { ply, variation }) {

@@ -65,7 +65,7 @@ function playerLine(game, side) {
       : !isUntimed(game.clock) &&
         h(
           "span.tile-clock",
-          { class: game.turn === side && !game.paused && "running" },
+          { class: game.turn === side && game.ticking && "running" },
           faceText(game.timeLeft(side)),
         ),
   ];

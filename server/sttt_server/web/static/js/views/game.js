@@ -4,18 +4,20 @@ import { fill, h } from "../dom.js";
 import { count, faceText, isUntimed, versusText } from "../format.js";
 import { otherSide } from "../game/rules.js";
 import { every, listen, oncePerFrame } from "../lifetime.js";
+import { takeFreeSeat } from "../net/free-seat.js";
 import { identity, sideOf } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
 import { BigBoard } from "../parts/big-board.js";
 import { gameActions } from "../parts/game-actions.js";
 import { gameFacts, incidentList } from "../parts/game-facts.js";
+import { GameRatings } from "../parts/game-ratings.js";
 import { GameStatus } from "../parts/game-status.js";
 import { mark } from "../parts/icons.js";
 import { Replay } from "../parts/replay.js";
 import { Review } from "../parts/review.js";
 import { button, openDialog, playerLink } from "../parts/widgets.js";
-import { setLayout, setTitle } from "../router.js";
+import { go, paths, setLayout, setTitle } from "../router.js";
 import { missing } from "./missing.js";
 
 const LOW_TIME_MS = 10_000;
@@ -27,6 +29,7 @@ class GameView {
   #replay;
   #review;
   #status;
+  #ratings;
   #redraw;
   #position = null;
   /** Whether the person has stepped through the game since it ended. */
@@ -41,6 +44,7 @@ class GameView {
     setLayout("game");
     this.#game = viewer.watch(signal, id);
     viewer.followRecord(signal, this.#game);
+    this.#ratings = new GameRatings(signal, this.#game);
     this.#redraw = oncePerFrame(signal, () => this.#draw());
     const onSeek = () => {
       this.#browsed = Boolean(this.#game.result);
@@ -61,14 +65,17 @@ class GameView {
 
     const changed = () => {
       if (signal.aborted) return;
+      // To the person a game goes on after a take-back, though the server gives it a new number.
+      if (this.#game.continuedIn) return go(paths.game(this.#game.continuedIn), { replace: true });
       this.#showTitle(); // a hidden tab draws no frames, but its title should call the player back
       this.#redraw();
     };
     for (const source of [this.#game, seat]) listen(signal, source, "change", changed);
+    listen(signal, this.#game, "change", takeFreeSeat);
     listen(signal, document, "keydown", (event) => this.#press(event));
     every(signal, 100, () => this.#position && this.#game.turn && this.#drawPlayers());
-    every(signal, 500, () => this.#own?.absence && this.#redraw());
-    changed();
+    every(signal, 500, () => this.#game.turn && this.#redraw()); // for the waits that run out
+    queueMicrotask(changed);
   }
 
   /** The OwnGame, while the game is being played from this tab. */
@@ -142,17 +149,17 @@ class GameView {
     const game = this.#game;
     // A live game's clocks are the real ones, whichever move is on show.
     const left = game.result ? game.timeLeftAt(side, this.#replay.ply) : game.timeLeft(side);
-    const running = game.turn === side && !game.paused;
+    const running = game.turn === side && game.ticking;
     const low =
       running && left < Math.min(LOW_TIME_MS, (game.clock.move_ms ?? game.clock.base_ms) / 4);
-    const states = Object.entries({ running, low, paused: game.turn && game.paused });
+    const states = Object.entries({ running, low, paused: game.turn && !game.ticking });
     const boards = this.#position.boards.filter((result) => result === side).length;
     return [
       mark(side, side.toUpperCase()),
       h(
         "div.who",
         playerLink(game[side]),
-        h("small", count(boards, "board"), ratingChange(game.ratings?.[side])),
+        h("small", [this.#ratings.text(side), count(boards, "board")].filter(Boolean).join(" · ")),
       ),
       !isUntimed(game.clock) &&
         h(
@@ -165,10 +172,4 @@ class GameView {
         ),
     ];
   }
-}
-
-function ratingChange(change) {
-  if (!change) return null;
-  const gain = Math.round(change.after) - Math.round(change.before);
-  return ` · ${Math.round(change.after)} (${gain < 0 ? "−" : "+"}${Math.abs(gain)})`;
 }
