@@ -119,6 +119,10 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     person = Recorder(server.port).hello("person", human=True)
     person.ask("set_display_name", display_name="A Person")
     person.expect("names_changed")
+    code = person.ask("create_sign_in_code", token=person.token)["code"]
+    host.ask("use_sign_in_code", code=code)
+    host.ask("get_sign_in_answer", token=host.ask("ask_to_sign_in", name="A Person")["token"])
+    host.ask("get_sign_in_requests")
     host.ask("get_address")
     host.ask("get_qr_code", text="https://games.example")
     host.ask("create_tournament", tournament="class", format="swiss", hosted=True)

@@ -19,6 +19,7 @@ _SECTIONS = {
         "demo": "See a small tournament of house bots, with no set-up.",
         "lobby": "List who is online, the open seeks and the live games.",
         "register": "Keep a name for good, and play rated games.",
+        "sign-in": "Get back into your account, without its token.",
         "trust": "Accept a server's new certificate.",
     },
     "Look back": {
@@ -51,6 +52,7 @@ _MEANT = {
     **{name: f"games {name}" for name in ("list", "show", "replay", "export")},
     **{name: f"tournament {name}" for name in ("create", "start", "standings", "pairings")},
     **{name: f"admin {name}" for name in ("kick", "ban", "backup")},
+    "login": "sign-in",
     "review": "analyse",
     "join": "play --tournament NAME",
     "version": "--version",
@@ -78,7 +80,8 @@ class _LazyGroup(click.Group):
 
             command = entry_points(group="sttt.commands")[cmd_name].load()
         elif cmd_name in _COMMANDS:
-            command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+            name = cmd_name.replace("-", "_")
+            command = getattr(import_module(f"{__name__}.{name}"), name)
         elif ctx.resilient_parsing:
             return None
         else:

@@ -11,7 +11,7 @@ from ..sdk.address import Server
 from ..sdk.admin import all_visitors, back_up, erase, void_results
 from ..terminal import listings
 from ..text import printable
-from . import devices
+from . import devices, sign_in
 from .common import (
     PLAYER,
     TEXT,
@@ -47,6 +47,7 @@ def admin() -> None:
     """
 
 
+admin.add_command(sign_in.let_in)
 admin.add_command(devices.pair)
 admin.add_command(devices.devices)
 

@@ -24,7 +24,7 @@ def register(
     """Keep NAME for good, and play rated games.
 
     The account's token is saved on this machine, so --name NAME is all that you need from now
-    on. To use the account elsewhere, give the token once there with --token. --json prints it.
+    on. To use the account elsewhere, see `sttt sign-in`. --json prints the token.
 
     \b
     Examples:
@@ -39,4 +39,5 @@ def register(
         print_json({"name": welcome.name, "token": welcome.token, "token_file": str(path)})
         return
     click.echo(printable(f"{welcome.label(welcome.name)} is registered on {server}."))
-    click.echo(f"Its token is in {path}; keep a copy, for it is the only key.")
+    click.echo(f"Its token is in {path}; keep a copy.")
+    click.echo("Without it, `sttt sign-in` gets you back in, by a code or by asking the host.")

@@ -126,7 +126,10 @@ def _advice(refusal: Refused, name: str | None, saved: list[str], persons: bool)
     if " is taken" not in str(refusal):
         return str(refusal)
     stale = ", and the token saved for it no longer works" if saved else ""
-    return f"the name {name} is taken{stale}: pick another, or give its token with --token"
+    return (
+        f"the name {name} is taken{stale}: pick another. "
+        "If it is yours, use `sttt sign-in`, or give its token with --token"
+    )
 
 
 @asynccontextmanager

@@ -19,6 +19,7 @@ from .lobby import *  # noqa: F403
 from .play import *  # noqa: F403
 from .reviews import *  # noqa: F403
 from .session import *  # noqa: F403
+from .signing_in import *  # noqa: F403
 from .submissions import *  # noqa: F403
 from .tournament_host import *  # noqa: F403
 from .tournaments import *  # noqa: F403

@@ -42,6 +42,7 @@ class RateLimits:
             "requests": Allowance(burst, BURST_SECONDS * 1000),
             "excess": Allowance(burst, BURST_SECONDS * 1000),
             "failed_logins": Allowance(limits.failed_logins_per_minute, 60_000),
+            "codes": Allowance(limits.failed_logins_per_minute, 60_000),
             "logins": Allowance(limits.logins_per_minute, 60_000),
             "accounts": Allowance(limits.accounts_per_hour, 3_600_000),
             "guests": Allowance(limits.connections_per_address, 15_000),
@@ -77,6 +78,11 @@ class RateLimits:
     def failed_login(self, address: str) -> Refusal | None:
         message = "too many wrong tokens came from this address: wait a minute"
         return self._check("failed_logins", address, message)
+
+    def short_code(self, address: str) -> Refusal | None:
+        """A code is short enough to guess, so past the limit even a right one is not looked at."""
+        message = "too many codes came from this address: wait a minute"
+        return self._check("codes", address, message, fatal=False)
 
     def _check(self, what: str, address: str, message: str, fatal: bool = True) -> Refusal | None:
         allowed = self._take(what, address)

@@ -40,6 +40,7 @@ class Requests:
             m.Ping: self._ping,
             m.Move: self.move,
             m.Register: self._register,
+            m.UseSignInCode: self._use_code,
             m.Watch: self._watch,
             m.Unwatch: self._unwatch,
             m.FindAdminToken: self._find_admin_token,
@@ -165,6 +166,11 @@ class Requests:
             if refusal := self._state.rates.new_account(session.link.peer.address):
                 raise refusal
             self._presence.note_registered(session.player)
+        self._command(session, request)
+
+    def _use_code(self, session: Session, request: m.UseSignInCode) -> None:
+        if refusal := self._state.rates.short_code(session.link.peer.address):
+            raise refusal
         self._command(session, request)
 
     def _watch(self, session: Session, request: m.Watch) -> None:

@@ -17,6 +17,7 @@ from .accounts import (
     moderation,
     profiles,
     renaming,
+    signing_in,
 )
 from .contest import (
     drafts,
@@ -41,7 +42,7 @@ from .tournaments import entries, host, info, setup, views
 
 _MODULES = (
     *(private, public),
-    *(devices, login, moderation, profiles, renaming),
+    *(devices, login, moderation, profiles, renaming, signing_in),
     *(absence, actions, history, practice, reviews, voiding),
     *(challenges, overview, seeks),
     *(entries, host, info, setup, views, entering),

@@ -6,7 +6,7 @@ from sttt_protocol.clock import DAY_MS
 
 from ..store.base import Transaction
 from ..store.notices import Snapshot
-from .accounts import login
+from .accounts import login, signing_in
 from .records import games, players, ratings
 from .routes import Caller
 
@@ -49,6 +49,7 @@ def forget_the_old(tx: Transaction) -> None:
     """Guests that have lapsed, addresses past their time, and who played whom a day ago."""
     tx.lock_only()
     login.sweep_guests(tx)
+    signing_in.forget_the_old(tx)
     ratings.forget_meetings(tx)
     old = "SELECT id FROM players WHERE address != '' AND session IS NULL AND seen_at < ? LIMIT ?"
     cutoff = tx.now - tx.limits.address_days * DAY_MS
