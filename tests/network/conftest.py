@@ -5,13 +5,13 @@ They are joined to nothing else, so no test here can reach the real network.
 
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import pytest
 
+from tests.support.docs import need
 from tests.support.server import STTT, ServerProcess, wait_until
 
 LAPTOP, VISITOR = "10.77.0.1", "10.77.0.2"
@@ -63,8 +63,8 @@ class Machine:
     def sttt(self, *arguments, **options):
         return self.run(*STTT, *arguments, **options)
 
-    def python(self, source, **options):
-        return self.run(sys.executable, "-c", source, **options)
+    def python(self, source, *arguments):
+        return self.run(sys.executable, "-c", source, *arguments)
 
     def serve(self, *flags, data="data", host="0.0.0.0"):
         command = (*self.enter, sys.executable, "-m", "sttt_server")
@@ -100,7 +100,6 @@ class Network:
 @pytest.fixture
 def network(tmp_path):
     for program in PROGRAMS:
-        if not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
+        need(program)
     with ExitStack() as stack:
         yield Network(stack, tmp_path)

@@ -126,6 +126,16 @@ def test_a_changed_certificate_is_refused_with_a_remedy_that_works(network):
     visitor.sttt("register", "ann")
 
 
+def test_it_never_falls_back_to_plain_text(network):
+    only_plain = (
+        "import socket; listener = socket.create_server(('', 3381)); print(flush=True)\n"
+        "while link := listener.accept()[0]: link.recv(4096); link.send(bytes(64)); link.close()"
+    )
+    network.laptop.start(STTT[0], "-c", only_plain, stdout=subprocess.PIPE).stdout.readline()
+    assert "write tcp://" in network.visitor.sttt("register", "ann", code=1)
+    assert b"hello" not in network.captured()
+
+
 def test_it_shows_the_address_of_the_default_route(network):
     laptop = network.laptop
     laptop.ip(

@@ -151,6 +151,8 @@ def test_tls_is_verified(start_server, tmp_path):
     assert "give --tls-ca" in lobby(f"tls://{server.address}").stderr
     assert "mismatch" in lobby(f"tls://localhost:{server.port}", trusting).stderr
     assert "tls://" in lobby(server.address).stderr
+    trustme.CA().cert_pem.write_to_path(tmp_path / "ca.pem")
+    assert "not signed by the authority" in lobby(f"tls://{server.address}", trusting).stderr
 
 
 @pytest.mark.parametrize("fault", ["another file", "another port", "no file"])
