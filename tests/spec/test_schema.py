@@ -132,7 +132,10 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     a.ask("hand_in", upload=upload, **team)
     part = a.ask("get_file", version=1, **team)
     part["data"] = base64.b64encode(part["data"]).decode()  # as JSON Schema sees bytes
-    a.ask("get_bot_reports", **team)
+    a.ask("save_draft", draft="a", revision=0, file_name="bot.py", data=b"#", **team)
+    a.ask("try_bot", version=1, against="house:easy", **team)
+    for request in ("get_bot_reports", "get_sandboxes", "get_yardsticks"):
+        a.ask(request, **team)
     a.ask("take_work", token=server.admin_token, worker="0" * 32, name="lab", languages=[])
     host.ask("get_workers")
     host.ask("get_sources", tournament="class")
