@@ -2,6 +2,7 @@
 
 import hashlib
 import ipaddress
+import re
 
 # Asked for by this name, a server shows its own certificate even if the host gave it another.
 IDENTITY_NAME = "sttt.invalid"
@@ -10,6 +11,17 @@ IDENTITY_NAME = "sttt.invalid"
 def fingerprint(certificate: bytes) -> str:
     """The SHA-256 of a certificate in DER, as a browser shows it."""
     return hashlib.sha256(certificate).hexdigest()
+
+
+def naming_server(token: str, fingerprint: str) -> str:
+    """Keeps a token's first letter and 112 random bits, and adds 80 bits of the fingerprint."""
+    return token[:29] + fingerprint[:20]
+
+
+def names_another_server(token: str, fingerprint: str) -> bool:
+    """False for a token that names no server."""
+    names_one = re.fullmatch("[th][0-9a-f]{48}", token) is not None
+    return names_one and token != naming_server(token, fingerprint)
 
 
 def is_this_machine(host: str) -> bool:

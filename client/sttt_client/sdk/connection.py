@@ -10,7 +10,6 @@
 """
 
 import itertools
-import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -22,14 +21,14 @@ import trio
 from sttt_protocol import Refusal
 from sttt_protocol.codec import MAX_SERVER_FRAME, VERSIONS, FrameReader, encode, to_event, unpack
 from sttt_protocol.integers import integer
-from sttt_protocol.messages import Error, Event, Hello, Move, Ping, Request, TakeWork, Welcome
+from sttt_protocol.messages import Error, Event, Hello, Move, Ping, Request, Welcome
 from sttt_protocol.messages.base import is_name
 
 from ..errors import ClientError, ConnectionLost, Refused, Unreachable, is_passing
 from ..tasks import background_tasks
 from ..trace import trace_message
 from .address import Address, Server
-from .streams import explain, open_stream
+from .streams import check_tokens, explain, open_stream
 
 Reply = TypeVar("Reply", bound=Event)
 _Item = TypeVar("_Item")
@@ -39,7 +38,6 @@ _CONNECT_SECONDS = 4
 _FLUSH_SECONDS = 1
 _MOST_UNREAD_EVENTS = 100_000
 _HEARTBEAT = "alive"
-_HOSTS_TOKEN = re.compile("[ah][0-9a-f]{40}")  # the admin token, or a helper's
 
 
 @dataclass
@@ -93,11 +91,8 @@ class Connection(Events[Event]):
             return
         if isinstance(message, Move):  # a float would be encoded, and cost a turn to be refused
             message = msgspec.structs.replace(message, move=integer(message.move))
-        elif self.address.in_the_clear and _holds_secret(message):
-            raise ClientError(
-                "the admin token, a helper's and a worker's are never sent in the clear: "
-                f"write the address without tcp://, as {self.address._replace(scheme='')}"
-            )
+        else:
+            check_tokens(message, self.address, self._stream)
         try:
             frame = encode(message)
         except UnicodeEncodeError as error:
@@ -200,13 +195,6 @@ class Connection(Events[Event]):
         self._wake_writer.set()
         for awaited in self._awaited.values():
             awaited.done.set()
-
-
-def _holds_secret(message: Request) -> bool:
-    """Whether it has a token with more rights than a player's."""
-    if isinstance(message, TakeWork) or getattr(message, "admin_token", None):
-        return True
-    return _HOSTS_TOKEN.match(getattr(message, "token", None) or "") is not None
 
 
 @asynccontextmanager

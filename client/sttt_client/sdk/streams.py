@@ -1,15 +1,20 @@
-"""Opening a stream to a server, and making sure that it is the right one."""
+"""Opening a stream to a server, and making sure that no token goes to anybody else."""
 
+import re
 import ssl
 from pathlib import Path
 
 import trio
 
-from sttt_protocol.identity import IDENTITY_NAME, fingerprint
+from sttt_protocol import ErrorCode
+from sttt_protocol.identity import IDENTITY_NAME, fingerprint, names_another_server
+from sttt_protocol.messages import Request, TakeWork
 
-from ..errors import ClientError
+from ..errors import ClientError, Refused
 from . import pins
 from .address import Address, Server
+
+_HOSTS_TOKEN = re.compile("[ah][0-9a-f]{40}")  # the admin token, or a helper's
 
 
 async def open_stream(server: Server, address: Address) -> trio.abc.Stream:
@@ -26,7 +31,7 @@ async def open_stream(server: Server, address: Address) -> trio.abc.Stream:
     try:
         await stream.do_handshake()
         if address.pinned:
-            pins.check(server, address, fingerprint_of(stream))
+            pins.check(server, address, _fingerprint_of(stream))
     except BaseException as error:
         await trio.aclose_forcefully(stream)
         if isinstance(cause := error.__cause__, ssl.SSLCertVerificationError):
@@ -35,7 +40,22 @@ async def open_stream(server: Server, address: Address) -> trio.abc.Stream:
     return stream
 
 
-def fingerprint_of(stream: trio.abc.Stream) -> str:
+def check_tokens(message: Request, address: Address, stream: trio.abc.Stream) -> None:
+    """Raises ClientError if the message has a token that must not go down this stream."""
+    token, admin_token = (getattr(message, name, None) or "" for name in ("token", "admin_token"))
+    is_secret = admin_token or isinstance(message, TakeWork) or _HOSTS_TOKEN.match(token)
+    if is_secret and address.in_the_clear:
+        raise ClientError(
+            "the admin token, a helper's and a worker's are never sent in the clear: "
+            f"write the address without tcp://, as {address._replace(scheme='')}"
+        )
+    for given in filter(None, (token, admin_token)):
+        if address.pinned and names_another_server(given, _fingerprint_of(stream)):
+            problem = f"the token was not sent: it is mistyped, or {address} is not its server"
+            raise Refused(ErrorCode.BAD_TOKEN, problem)
+
+
+def _fingerprint_of(stream: trio.abc.Stream) -> str:
     assert isinstance(stream, trio.SSLStream)
     return fingerprint(stream.getpeercert(binary_form=True))
 

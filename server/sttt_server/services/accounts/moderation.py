@@ -10,7 +10,7 @@ from ...settings import limit_key
 from ...store.base import Database, Transaction
 from .. import tournaments
 from ..games import ending
-from ..records import audit, labels, players, rights
+from ..records import audit, identity, labels, players, rights
 from ..routes import Caller, command, query
 from . import display_names, erasing, login
 
@@ -73,7 +73,7 @@ def unban(tx: Transaction, caller: Caller, request: m.Unban) -> None:
 
 @command(m.ResetToken)
 def reset_token(tx: Transaction, caller: Caller, request: m.ResetToken) -> m.Tokens:
-    player, token = players.named(tx, request.name), players.new_token()
+    player, token = players.named(tx, request.name), identity.new_token(tx)
     rights.check_may_let_in(tx, player)
     if player.house:
         raise Refusal(ErrorCode.FORBIDDEN, f"{player.label} is a house bot: its token is fixed")

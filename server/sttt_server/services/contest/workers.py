@@ -15,7 +15,7 @@ from sttt_protocol.messages.workers import LEASE_MS
 
 from ...store.base import Database, Transaction
 from ..games import ending
-from ..records import audit, games, players
+from ..records import audit, games, identity, players
 from ..routes import Caller, command, query
 from . import teams, versions
 
@@ -163,7 +163,7 @@ def stop_working(tx: Transaction, caller: Caller, request: m.StopWorking) -> Non
 
 @command(m.CreateWorkerToken)
 def create_token(tx: Transaction, caller: Caller, request: m.CreateWorkerToken) -> m.Tokens:
-    name, token = request.name.lower(), players.new_token()
+    name, token = request.name.lower(), identity.new_token(tx)
     if tx.value("SELECT count(*) FROM worker_tokens WHERE name != ?", name) >= MOST_TOKENS:
         raise Refusal(ErrorCode.FORBIDDEN, f"there are {MOST_TOKENS} worker tokens: revoke one")
     _revoke(tx, name)

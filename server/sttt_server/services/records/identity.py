@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+from sttt_protocol.identity import naming_server
+
 from ...store.base import Database, Transaction
+from . import players
 
 
 class Identity(NamedTuple):
@@ -13,6 +16,12 @@ class Identity(NamedTuple):
 def stored(db: Database) -> Identity | None:
     row = db.row("SELECT pem, fingerprint FROM identity")
     return Identity(*row) if row else None
+
+
+def new_token(db: Database) -> str:
+    """For the host to hand out. It names the server, so that a first connection is checked."""
+    token, fingerprint = players.new_token(), db.value("SELECT fingerprint FROM identity")
+    return naming_server(token, fingerprint) if fingerprint else token
 
 
 def establish(tx: Transaction, new: Identity) -> Identity:

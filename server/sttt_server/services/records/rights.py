@@ -10,7 +10,8 @@ from . import players
 DEVICE_KEY_PREFIX = "k"
 NOT_IN_THE_CLEAR = (
     "the admin token, a helper's and a worker's are taken only over TLS or on the server's own "
-    "machine. If this was one, others may have read it: replace it"
+    "machine, and a proxy that adds TLS must be a --trusted-proxy. If such a token has just "
+    "crossed a network in the clear, replace it"
 )
 
 
@@ -86,8 +87,9 @@ def check_may_let_in(tx: Transaction, player: players.Player) -> None:
     sources, so a paired device must not get one."""
     if tx.paired and tx.row(
         "SELECT 1 FROM entrants JOIN tournaments ON tournaments.id = tournament "
-        "WHERE player = ? AND hosted = 1",
-        player.id,
+        "WHERE player = ? AND hosted = 1 UNION ALL SELECT 1 FROM versions WHERE player = ? "
+        "UNION ALL SELECT 1 FROM drafts WHERE player = ? LIMIT 1",
+        *[player.id] * 3,
     ):
         problem = "that account can read a team's sources: use the console on the server's machine"
         raise Refusal(ErrorCode.FORBIDDEN, problem)

@@ -146,6 +146,6 @@ function otherActions(info, send, download) {
     "Go to the public page": () => go(paths.tournament(info.name)),
     "End it now": formatOf(info).continuous && !open && !isOver(info) && stop,
     "Cancel the event": !open && !isOver(info) && owner && cancel,
-    "Delete the event": open && owner && remove,
+    "Delete the event": open && owner && !host.welcome.paired && remove,
   };
 }
