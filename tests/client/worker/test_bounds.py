@@ -304,3 +304,9 @@ def test_a_bot_dies_with_the_program_that_runs_it(tmp_path):
         wait_until(lambda: named(tmp_path), 60)
         check.kill()
     wait_until(lambda: not named(tmp_path))
+
+
+def test_a_process_that_was_left_stopped_goes_on_in_its_bots_turn(duel):
+    """The kernel leaves one so if it is born just as its bot's turn ends."""
+    game = duel(codingame_bot("import signal", "ply or os.kill(os.getpid(), signal.SIGSTOP)"))
+    assert not game.problem

@@ -177,6 +177,8 @@ class Box:
             if self._stopped:
                 self._signal(signal.SIGSTOP)  # in case it has found a way to wake
             else:
+                # A process that is born as a stop arrives keeps the stop, but misses SIGCONT.
+                self._signal(signal.SIGCONT)
                 self._look()
 
     def _look(self) -> None:
