@@ -11,6 +11,7 @@ import { accountButton } from "./parts/account.js";
 import { startAlerts } from "./parts/alerts.js";
 import { startBanners } from "./parts/banners.js";
 import { announce } from "./parts/news.js";
+import { followSignInLinks } from "./parts/way-back.js";
 import { ignoreDoubleClicks } from "./parts/widgets.js";
 import { go, isHere, paths, router, startRouter } from "./router.js";
 import { themeButton } from "./theme.js";
@@ -52,6 +53,7 @@ seat.addEventListener("started", ({ detail: game }) => {
 seat.addEventListener("news", ({ detail }) => announce(detail));
 
 ignoreDoubleClicks();
+followSignInLinks();
 startAlerts();
 startBanners(document.getElementById("banners"));
 startRouter([

@@ -23,6 +23,8 @@ function store(name) {
         unsaved.set(key, value);
       }
     },
+    /** False for a value that will go with the page. */
+    isSaved: (key) => !unsaved.has(key),
     /** The values of all keys that begin with `start`. */
     all(start) {
       const saved = stored(Object.keys, []).map((key) => key.slice(PREFIX.length));

@@ -14,6 +14,7 @@ import { eventsView } from "./events.js";
 import { forgetIssued } from "./issued.js";
 import { playersView } from "./players.js";
 import { signInCard } from "./sign-in.js";
+import { signInRequests } from "./letting-in.js";
 
 const VIEWS = { events: eventsView, players: playersView, event: eventView, cards: cardsView };
 
@@ -45,7 +46,7 @@ export function consoleView(signal, view, name) {
   else host.resume();
   listen(signal, host, "change", draw);
   draw();
-  return h("div.page.stack.console", bar, body);
+  return h("div.page.stack.console", bar, signInRequests(signal), body);
 }
 
 function barParts() {

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
 import { poll } from "../lifetime.js";
-import { nameOf } from "../names.js";
+import { labelOf, nameOf } from "../names.js";
 import { attempt, button, card, copyField, empty, form, openDialog } from "../parts/widgets.js";
 import { playerLink, table, toast } from "../parts/widgets.js";
 import { host } from "./connection.js";
@@ -14,15 +14,7 @@ import { recordList } from "./record.js";
 const SHOWN = 200;
 
 const nameInput = (name, value) =>
-  h("input", {
-    name,
-    value,
-    required: true,
-    pattern: "[A-Za-z0-9_.\\-]{1,32}",
-    title: "Letters from A to Z, digits, _ - and . only",
-    autocomplete: "off",
-    autocapitalize: "none",
-  });
+  h("input", { name, value, required: true, maxlength: 100, dir: "auto", autocomplete: "off" });
 
 export function playersView(signal) {
   const [online, doors, shared, record] = [h("div"), h("div"), h("div"), h("div")];
@@ -115,20 +107,15 @@ export function accountActions(name, redraw) {
   const question = (options) => () =>
     ask({ ...options, send: (fields) => options.send(fields).then(() => redraw()) });
   return {
-    "Change the display name": question({
-      title: `A display name for ${name}`,
-      fields: field(
-        "In any script, or empty for none",
-        h("input", { name: "display_name", maxlength: 64 }),
-      ),
-      yes: "Save",
-      send: (fields) => host.ask("give_display_name", { name, ...fields }),
-    }),
     Rename: question({
-      title: `Rename ${name}`,
-      fields: field("The new name", nameInput("to", name)),
+      title: `Rename ${who}`,
+      fields: field("The new name", nameInput("to", labelOf(name).replace(` (${name})`, ""))),
       yes: "Rename",
-      send: ({ to }) => host.ask("rename_player", { name, to }).then(() => moveIssued(name, to)),
+      async send({ to }) {
+        await host.ask("rename_player", { name, to });
+        // The handle has followed the name, and the old one still finds the player.
+        moveIssued(name, (await host.ask("get_player", { name, brief: true })).name);
+      },
     }),
     "Make a new token": question({
       title: `A new token for ${who}?`,

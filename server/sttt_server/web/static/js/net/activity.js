@@ -32,6 +32,7 @@ class Activity extends EventTarget {
       });
     if (player && who.registered && !who.id) amend(who.token, { id: player.player_id });
     const same = player && (!who.id || who.id === player.player_id);
+    if (same && player.name !== who.name) amend(who.token, { name: player.name }); // renamed
     const found = same ? await this.#details(player) : NOTHING;
     this.#known.set(who.token, { ...found, page: who.page });
     this.dispatchEvent(new Event("change"));

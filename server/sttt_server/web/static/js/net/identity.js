@@ -1,11 +1,13 @@
-// The players whose tokens this browser keeps, each `{name, token, registered, id}`. All tabs share
-// them, and only this file stores or removes one.
+// The players whose tokens this browser keeps, each `{name, label, token, registered, id}`. All tabs
+// share them, and only this file stores or removes one.
 //
 // Each player has a storage key of its own, so tabs that write at the same moment cannot erase one
 // another's tokens. A token goes only when the person signs out or the server has disowned it.
 // A tab is the player that it last played as, or else the one that the browser last played as.
 
+import { labelOf } from "../names.js";
 import { thisBrowser, thisTab } from "../storage.js";
+import { moveOldPlayers } from "./old-storage.js";
 
 /** Fires `change`, whichever tab made it. */
 export const identities = new EventTarget();
@@ -35,11 +37,13 @@ export function sideOf(who, game) {
 
 /** Keeps the player of this `welcome` as the tab's and, if the person has `chosen` it, the
  * browser's. `page` tells the page that plays as it from all others. */
-export function remember({ name, token, registered = false, player_id: id }, { page, chosen }) {
-  // A player has one token, so another of its own is one that the host has reset.
+export function remember(welcome, { page, chosen }) {
+  const { name, token, registered = false, player_id: id } = welcome;
+  const label = labelOf(name);
+  // One token is enough for a player, and the newest is known to work.
   for (const who of keptPlayers())
     if (who.id === id && who.name === name && who.token !== token) forget(who.token);
-  thisBrowser.set(keyOf(token), { ...kept(token), name, token, registered, id, page });
+  thisBrowser.set(keyOf(token), { ...kept(token), name, label, token, registered, id, page });
   thisTab.set("current", token);
   if (chosen) thisBrowser.set("current", token);
   changed();
@@ -53,23 +57,8 @@ export function amend(token, fields) {
 export function forget(token) {
   thisBrowser.set(keyOf(token), null);
   if (thisBrowser.get("current") === token) thisBrowser.set("current", "");
-  if (thisBrowser.get("account")?.token === token) thisBrowser.set("account", null);
-  const guests = thisBrowser.get("guests")?.filter((guest) => guest.token !== token);
-  thisBrowser.set("guests", guests ?? null);
   changed();
 }
 
-// Release 1's keys stay in place, as a tab that was open during the upgrade still reads them.
-function adoptRelease1() {
-  const [own, account] = [thisTab.get("guest"), thisBrowser.get("account")];
-  const players = [account, own, ...(thisBrowser.get("guests") ?? [])].filter(Boolean);
-  for (const who of players) if (!kept(who.token)) thisBrowser.set(keyOf(who.token), who);
-  const played = own ?? (thisTab.get("seated") && account);
-  if (played && !thisTab.get("current")) thisTab.set("current", played.token);
-  thisTab.set("guest", null);
-  if (players.length && thisBrowser.get("current") === null)
-    thisBrowser.set("current", players[0].token);
-}
-
-adoptRelease1();
+moveOldPlayers(keyOf);
 addEventListener("storage", changed);

@@ -108,7 +108,7 @@ class Seat extends EventTarget {
     } catch (refusal) {
       if (refusal.code !== "bad_token" || who.registered) throw refusal;
       forget(who.token);
-      await this.signIn({ name: who.name });
+      await this.signIn({ name: who.name, display_name: who.label });
     }
   }
 
@@ -136,7 +136,7 @@ class Seat extends EventTarget {
 
   async register() {
     await this.ask("register");
-    amend(this.#credentials.token, { registered: true });
+    amend(this.#credentials.token, { registered: true, cardDue: true });
   }
 
   async seek(terms) {

@@ -1,16 +1,20 @@
-// Choosing a name, making it an account, signing in with a token, and signing out.
+// Choosing a name, making it an account, and signing out.
 
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
 import { isHandle, labelOf, nameOf, names } from "../names.js";
 import { activity } from "../net/activity.js";
-import { forget, identities, identity, keptPlayers } from "../net/identity.js";
+import { amend, forget, identities, identity, keptPlayers } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
 import { paths } from "../router.js";
 import { icon } from "./icons.js";
+import { keepAccount } from "./keep-account.js";
 import { titleOf } from "./tournament-facts.js";
+import { askHost, waysBack } from "./way-back.js";
 import { attempt, button, confirmAction, copyField, form, openDialog } from "./widgets.js";
+
+export { withSignIn as withToken } from "./way-back.js";
 
 export function newNameField() {
   const input = h("input", {
@@ -32,11 +36,25 @@ export async function connectToPlay(fields) {
   if (fields.name === undefined) return seat.connect();
   const name = fields.name.trim();
   // The server would call the name taken, or give it out anew and so end its token.
-  const goesBy = (who) => [who.name, labelOf(who.name)].map((text) => text.toLowerCase());
+  const goesBy = (who) => [who.name, who.typed, labelOf(who.name)].map((text) => text?.toLowerCase());
   const known = keptPlayers().find((who) => goesBy(who).includes(name.toLowerCase()));
   if (known) return seat.connectAs(known);
-  return seat.signIn(isHandle(name) ? { name } : { display_name: name || null });
+  try {
+    await seat.signIn(isHandle(name) ? { name } : { display_name: name || null });
+  } catch (refusal) {
+    if (refusal.code === "name_taken" && refusal.message.includes("if it is yours"))
+      refusal.remedy = (sendAgain) =>
+        button("That is me: ask the host to let me in", () => getBack(name, sendAgain), "remedy");
+    throw refusal;
+  }
 }
+
+/** The host may let the person in under a fuller name, or their team's, so `typed` is kept. */
+const getBack = (typed, sendAgain) =>
+  askHost(typed, () => {
+    amend(identity().token, { typed });
+    return sendAgain();
+  });
 
 /** Runs `action` under the person's name, asking for one first if need be. */
 export async function withName(title, action) {
@@ -50,15 +68,6 @@ export async function withName(title, action) {
     title,
     form(submit, nameField(), h("button.primary.large", "Continue")),
   );
-}
-
-/** Signs in, and then does `action`. */
-export function withToken(title, action) {
-  const done = async () => {
-    await action();
-    dialog.close();
-  };
-  const dialog = openDialog(title, tokenForm(done));
 }
 
 export function accountButton() {
@@ -86,21 +95,6 @@ function openAccount() {
   draw();
 }
 
-function tokenForm(done) {
-  const token = h("input", {
-    name: "token",
-    type: "password",
-    required: true,
-    maxlength: 1024,
-    autocomplete: "current-password",
-  });
-  return form(
-    (fields) => seat.signIn({ token: fields.token.trim() }).then(done),
-    h("label.field", "Token", token),
-    h("button", "Sign in with the token"),
-  );
-}
-
 function choices(done) {
   const known = keptPlayers().map((who) =>
     button(
@@ -115,8 +109,8 @@ function choices(done) {
       newNameField(),
       h("button.primary", "Continue as a guest"),
     ),
-    h("p.divider", "or, if you have a token"),
-    tokenForm(done),
+    h("p.divider", "or, if you have played here before"),
+    ...waysBack(done),
   ];
 }
 
@@ -124,13 +118,12 @@ function signedIn(who, dialog, switchPlayer) {
   const close = () => dialog.close();
   const link = h("a", { href: paths.player(who.name), onclick: close }, nameOf(who.name));
   const about = who.registered
-    ? ". This token is the only key to your account: keep a copy."
+    ? "."
     : ", a guest. An account keeps the name for you and lets you play rated games.";
   return [
     h("p", "You are ", link, about),
-    who.registered
-      ? copyField("Your token", who.token)
-      : form(() => seat.register(), h("button.primary", "Make this an account")),
+    !who.registered && form(() => seat.register(), h("button.primary", "Make this an account")),
+    ...keepAccount(who),
     h(
       "div.actions",
       button("Switch player", switchPlayer, "quiet"),
@@ -143,10 +136,15 @@ function signedIn(who, dialog, switchPlayer) {
   ];
 }
 
+const hasPlayed = async ({ name }) =>
+  (await viewer.ask("get_games", { player: name, limit: 1 })).games.length > 0;
+
 /** Nothing else removes a token that works, so this first says what it is the key to. */
 async function signOut(who) {
   const { games, entries } = viewer.open ? await activity.fetch(who) : activity.of(who);
+  const played = viewer.open && !who.registered && (await hasPlayed(who));
   const warnings = [
+    played && "You are a guest, so somebody else may then take your name and its page of games.",
     games.length > 0 &&
       `You have ${count(games.length, "game")} going on, and your clock will run on.`,
     ...entries.map(({ info }) => `You are entered in ${titleOf(info)}, and will be absent.`),
@@ -157,7 +155,7 @@ async function signOut(who) {
     "Yes, sign out",
     () => forget(who.token),
     warnings.map((words) => h("p.problem", words)),
-    h("p", `This browser will forget the token, which is the only way back in as ${who.name}.`),
+    h("p", `To come back as ${nameOf(who.name)}, you will need this token or the host's help.`),
     copyField("The token to keep", who.token),
   );
 }

@@ -4,15 +4,16 @@
 import { fill, h } from "../dom.js";
 import { count, termsText, versusText } from "../format.js";
 import { gameById } from "../game/model.js";
-import { nameOf } from "../names.js";
+import { nameOf, names } from "../names.js";
 import { activity } from "../net/activity.js";
-import { identity, keptPlayers } from "../net/identity.js";
+import { identities, identity, keptPlayers } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
 import { go, isHere, paths, router } from "../router.js";
 import { thisTab } from "../storage.js";
 import { awaitedText } from "./entry.js";
 import { icon } from "./icons.js";
+import { keepAccountBanner } from "./keep-account.js";
 import { botsOnline, playBot, playFriend } from "./play-dialog.js";
 import { roomLink } from "./room-link.js";
 import { titleOf } from "./tournament-facts.js";
@@ -57,10 +58,12 @@ export function startBanners(element) {
       seat.seeking && seeking(seat.seeking, fallback),
       [...seat.challenges.values()].map(challenged),
       seat.liveGames.map(ownGame),
+      !playingHere() && keepAccountBanner(identity()),
       !playingHere() && keptPlayers().map((who) => [gamesElsewhere(who), ownEntries(who, draw)]),
     );
   seat.addEventListener("change", timeSeek);
-  for (const source of [seat, viewer, activity, router]) source.addEventListener("change", draw);
+  for (const source of [seat, viewer, activity, router, identities, names])
+    source.addEventListener("change", draw);
 }
 
 function ousted({ code, message }) {

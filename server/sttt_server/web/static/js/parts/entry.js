@@ -6,9 +6,10 @@ import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { formatOf } from "../tournament-formats.js";
-import { withName, withToken } from "./account.js";
+import { withName } from "./account.js";
 import { countdown } from "./countdown.js";
 import { isOver } from "./tournament-facts.js";
+import { withSignIn } from "./way-back.js";
 import { attempt, button, confirmAction, sentence } from "./widgets.js";
 
 /** What an `entry_status` waits for, in words; null if for nothing. */
@@ -72,7 +73,7 @@ export function entryButton(info, standings, entry) {
       : button("Play here", attempt(join), "primary");
   }
   if (status === "none" && remedy(info) === "token")
-    return button("Join", () => withToken("Join with the token from the host", join), "primary");
+    return button("Join", () => withSignIn("Sign in to join", join), "primary");
   if (status === "none" && remedy(info) === "account") {
     const enter = () => withName("Join with an account", () => seat.register().then(join));
     return button("Make an account and join", attempt(enter), "primary");

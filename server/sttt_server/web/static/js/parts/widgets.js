@@ -86,7 +86,8 @@ export function copyField(label, text) {
   return h("div.joined", input, copy);
 }
 
-/** A form that gives its fields to `submit`, and shows a refusal in place. */
+/** A form that gives its fields to `submit`, and shows a refusal in place. A refusal may have a
+ * `remedy(sendAgain)`, which gives a button. */
 export function form(submit, ...children) {
   const problem = h("p.problem", { role: "alert" });
   const element = h("form", children, problem);
@@ -100,7 +101,8 @@ export function form(submit, ...children) {
       await submit(Object.fromEntries(new FormData(element)));
     } catch (error) {
       if (!error.code) throw error;
-      problem.textContent = sentence(error.message);
+      const sendAgain = () => element.onsubmit(event);
+      problem.replaceChildren(sentence(error.message), error.remedy?.(sendAgain) ?? "");
     } finally {
       busy = false;
     }

@@ -51,9 +51,9 @@ export function playerView(signal, name) {
       h("div.stack", live, card("Head to head", rivals)),
     ),
   );
-  setTitle(name);
   return pollPage(signal, 3000, page, "There is no such player on this server.", async () => {
     const [player] = await Promise.all([viewer.ask("get_player", { name }), games.refresh()]);
+    if (!signal.aborted) setTitle(nameOf(player.name));
     fill(heading, introduce(player));
     drawRating(player);
     wall.show(player.live_games.slice(0, BOARDS));

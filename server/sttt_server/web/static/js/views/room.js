@@ -9,8 +9,9 @@ import { activity } from "../net/activity.js";
 import { identity, keptPlayers } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
-import { newNameField, connectToPlay, withToken } from "../parts/account.js";
+import { newNameField, connectToPlay } from "../parts/account.js";
 import { linkedRoom } from "../parts/room-link.js";
+import { withSignIn } from "../parts/way-back.js";
 import { attempt, button, copyField, form } from "../parts/widgets.js";
 import { go, paths, setTitle } from "../router.js";
 
@@ -63,7 +64,7 @@ export function roomView(signal, room) {
       own && present && h("small", "You are waiting in another tab or program."),
       needsAccount && h("small", "A rated game needs an account, which is only a name."),
       form(join, !who && newNameField(), h("button.primary.large", own ? "Wait here" : action)),
-      needsAccount && button("I have a token", () => withToken("Sign in", seek), "quiet"),
+      needsAccount && button("I have an account", () => withSignIn("Sign in", seek), "quiet"),
       own && button("Join as a second player", secondPlayer, "quiet"),
       !own && h("p", "New to the game? ", h("a", { href: "/rules" }, "The rules take a minute.")),
     ];
