@@ -36,18 +36,20 @@ class TakeSeek(Request):
 
 class GetRoom(Request):
     room: RoomCode
+    with_game: bool | None = None
 
 
 class Room(Labelled):
-    """Who waits in a room, and on what terms."""
+    """Who waits in a room, and on what terms. `game` is the latest that was played there."""
 
-    by: str
+    by: str | None
     human: bool
     rules: Rules | None
     clock: Clock | None
     side: Side | None
     opponent: Kind | None
     rated: bool
+    game: str | None = None
 
     def players(self) -> Iterable[str | None]:
         return [self.by]

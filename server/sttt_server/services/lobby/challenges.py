@@ -146,6 +146,7 @@ def _accept(tx: Transaction, target: Player, offer: Challenge) -> None:
         clock=offer.clock,
         rated=bool(offer.rated),
         opening=offer.opening or b"",
+        room=games.by_id(tx, offer.rematch_of).room if offer.rematch_of else None,
     )
     if offer.rematch_of:
         tx.execute("UPDATE games SET rematch = ? WHERE id = ?", game, offer.rematch_of)

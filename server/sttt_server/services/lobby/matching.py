@@ -21,10 +21,11 @@ def start_game(
     clock: str,
     rated: bool,
     opening: bytes = b"",
+    room: str | None = None,
 ) -> int:
     first, second = opponents
     as_listed = first_plays_x(sides, (first.balance, second.balance), random.random() < 0.5)
     x, o = (first, second) if as_listed else (second, first)
     timing = games.read_clock(clock) if clock else DEFAULT_CLOCK
     chosen = cast(Rules, rules or "standard")
-    return games.start(tx, x, o, chosen, timing, rated=rated, opening=opening)
+    return games.start(tx, x, o, chosen, timing, rated=rated, opening=opening, room=room)

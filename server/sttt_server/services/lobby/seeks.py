@@ -74,7 +74,7 @@ def seek(tx: Transaction, caller: Caller, request: m.Seek) -> None:
     )
     new = _as_seek(tx, players.calling(tx, caller), request)
     while (found := _search(tx, new, room)).opponent:
-        if _meet_if_open(tx, [(found.opponent, new)]):
+        if _meet_if_open(tx, [(found.opponent, new)], room):
             return
     shape = new.shape
     tx.execute(
@@ -154,7 +154,7 @@ def _search_for_due(tx: Transaction, most: int) -> bool:
     return len(due) == most or any(seek.id not in settled for seek in due)
 
 
-def _meet_if_open(tx: Transaction, pairs: list[Pair]) -> list[Pair]:
+def _meet_if_open(tx: Transaction, pairs: list[Pair], room: str = "") -> list[Pair]:
     """Gives those that met. A seek may have gone before its player was locked."""
 
     def is_open(seek: Seek) -> bool:
@@ -169,11 +169,11 @@ def _meet_if_open(tx: Transaction, pairs: list[Pair]) -> list[Pair]:
         *(partial(ratings.meetings, tx, one.player, other.player) for one, other in rated),
     )
     meeting = [pair for pair in pairs if all(map(is_open, pair))]
-    tx.each(lambda pair: _meet(tx, *pair), meeting)
+    tx.each(lambda pair: _meet(tx, *pair, room), meeting)
     return meeting
 
 
-def _meet(tx: Transaction, one: Seek, other: Seek) -> None:
+def _meet(tx: Transaction, one: Seek, other: Seek, room: str) -> None:
     """`other` may be a new seek, which has no row."""
     stored = [(seek.id,) for seek in (one, other) if seek.id]
     tx.execute_many("DELETE FROM seeks WHERE id = ?", stored)
@@ -185,6 +185,7 @@ def _meet(tx: Transaction, one: Seek, other: Seek) -> None:
         rules=one.shape.rules or other.shape.rules,
         clock=one.clock or other.clock,
         rated=bool(one.rated and other.rated),
+        room=room or None,
     )
 
 
@@ -210,8 +211,14 @@ def take_seek(tx: Transaction, caller: Caller, request: m.TakeSeek) -> None:
 
 @query(m.GetRoom)
 def get_room(db: Database, request: m.GetRoom) -> m.Room:
-    for waiting in _in_room(db, _room_key(request.room), "ORDER BY seeks.id LIMIT 1"):
-        return m.Room(by=waiting.name, **terms(waiting))
+    room = _room_key(request.room)
+    latest = "SELECT id FROM games WHERE room = ? ORDER BY id DESC LIMIT 1"
+    number = db.value(latest, room) if request.with_game else None
+    game = str(number) if number else None
+    for waiting in _in_room(db, room, "ORDER BY seeks.id LIMIT 1"):
+        return m.Room(by=waiting.name, **terms(waiting), game=game)
+    if game:
+        return m.Room(None, False, None, None, None, None, False, game)
     raise Refusal(ErrorCode.NOT_FOUND, "nobody waits in that room")
 
 

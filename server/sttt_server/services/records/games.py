@@ -55,6 +55,7 @@ class Game(NamedTuple):
     last_wait_ms: int | None  # how long its last turn had run, if no move or clock ended it
     continues: int | None  # a take-back ends one row and begins another: these join them
     continued_in: int | None
+    room: str | None
     x_label: str
     o_label: str
 
@@ -148,6 +149,7 @@ def start(
     opening: Sequence[int] = (),
     continues: Game | None = None,
     played: bytes = b"",
+    room: str | None = None,
 ) -> int:
     """Starts a game between two connected players. It is rated only if both have accounts.
 
@@ -164,7 +166,8 @@ def start(
     nodes = sorted({x.node, o.node})
     sides = {"x_id": x.id, "o_id": o.id, "x": x.name, "o": o.name}
     terms = {"rules": rules, "clock": write_clock(clock), "tournament": tournament}
-    game = insert(tx, opening, nodes, **sides, **terms, rated=rated, unrated=unrated)
+    room = continues.room if continues else room
+    game = insert(tx, opening, nodes, **sides, **terms, rated=rated, unrated=unrated, room=room)
     if continues:
         tx.execute("UPDATE games SET continues = ? WHERE id = ?", continues.id, game)
         tx.execute("UPDATE games SET continued_in = ? WHERE id = ?", game, continues.id)

@@ -1,6 +1,9 @@
 """Format 3: who may see what, erasing, and working ratings out again."""
 
 STATEMENTS: list[str] = [
+    # The hash of the code of the room in which a game, or the one that it follows, was made.
+    "ALTER TABLE games ADD COLUMN room TEXT",
+    "CREATE INDEX games_by_room ON games (room, id) WHERE room IS NOT NULL",
     # The players who were erased. A backup that lacks one of these rows has yet to follow.
     "CREATE TABLE erasures (player BIGINT NOT NULL)",
     # While ratings are being worked out again: the last game so far, and the ratings after it.
