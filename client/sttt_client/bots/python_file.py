@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import re
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
@@ -12,6 +13,7 @@ from ..turn import BotFunction
 from .base import BotFailure
 from .calling import explain_exception
 
+_RELATIVE_IMPORT = re.compile(rb"^from \.", re.MULTILINE)
 _module_numbers = itertools.count(1)
 
 
@@ -23,7 +25,9 @@ def load_bot(path: Path) -> BotFunction:
 def package_of(path: Path) -> list[str]:
     """The names of the packages that hold this file, outermost first."""
     packages = itertools.takewhile(lambda folder: (folder / "__init__.py").exists(), path.parents)
-    return [folder.name for folder in packages][::-1]
+    names = [folder.name for folder in packages][::-1]
+    # A folder needs no __init__.py to be a package, and a relative import shows that it is one.
+    return names or [path.parent.name] * bool(_RELATIVE_IMPORT.search(path.read_bytes()))
 
 
 def _load(path: Path) -> ModuleType:

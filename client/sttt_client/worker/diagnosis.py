@@ -4,13 +4,14 @@ Its reader may have only the team's page, so no remedy here is a flag or a comma
 """
 
 import re
+from typing import NamedTuple
 
 from sttt_protocol.messages.submissions import Speaks
 
 from ..local.check.cases import CASES
 from ..local.check.run import Verdict
 
-_MOST_CHARACTERS = 200
+_MOST_CHARACTERS = 300
 
 # The first pattern that is found wins. Its groups fill the sentence.
 _CAUSES = {
@@ -54,28 +55,41 @@ _CAUSES = {
 }
 
 
+class _Crash(NamedTuple):
+    """Patterns for the error and for a line of the bot's own, and which match is the innermost."""
+
+    what: str
+    where: str
+    innermost: int
+
+
 _MISSING_LIBRARY = re.compile(r"(?:No module named|Cannot find (?:module|package)) '([^'\n]+)'")
 # How Python, node, Java, Rust and Go say what a program crashed of, and where.
 _CRASHES = (
-    r'(?s:.*)File "/bot/(?P<file>[^"\n]+)", line (?P<line>\d+)(?s:.*?)\n(?P<what>\w[\w.]*(: .*)?)$',
-    r"/bot/(?P<file>\S+):(?P<line>\d+)\n(?s:.*?)\n(?P<what>\w*Error: .*)",
-    r'in thread "\S+" (?P<what>.*)(?s:.*?)at (?!java\.)\S+\((?P<file>\w+\.java):(?P<line>\d+)',
-    r"panicked at (\./)?(?P<file>\S+?):(?P<line>\d+):\d+:\n(?P<what>.*)",
-    r"panic: (?P<what>.*)(?s:.*?)/bot/(?P<file>\S+):(?P<line>\d+)",
+    _Crash(r"^(\w[\w.]*(?:Error|Exception|Iteration)\b.*)", r'^  File "/bot/(.+)", line (\d+)', -1),
+    _Crash(r"^(\w*Error\b.*)", r"^(?:file://)?/bot/(.+):(\d+)$", 0),
+    _Crash(r'^Exception in thread "\S+" (.*)', r"^\tat (?!java\.)\S+\((\w+\.java):(\d+)", 0),
+    _Crash(r"^thread .* panicked at .*\n(.*)", r"panicked at (?:\./)?([^:\n]+):(\d+)", 0),
+    _Crash(r"^panic: (.*)", r"^\t/bot/([^:\n]+):(\d+)", 0),
 )
 _CASES_OF_STARTING = 2
-_TOO_SLOW = re.compile(r"had not moved|still (starting|loading)")
 
 
 def diagnose(output: str) -> str | None:
     """None if the output shows no cause that is known."""
+    output = _with_short_lines(output)
     for pattern, sentence in _CAUSES.items():
         if found := re.search(pattern, output, re.MULTILINE):
             if not sentence:
-                what = found["what"].rstrip(". ")[:_MOST_CHARACTERS]
+                what = found["what"].rstrip(". ")
                 return f"It does not compile: {what}. Mend {found['at']}."
-            return sentence.format(*(each[:_MOST_CHARACTERS] for each in found.groups() if each))
+            return sentence.format(*filter(None, found.groups()))
     return None
+
+
+def _with_short_lines(text: str) -> str:
+    """A bot chooses this text, and a long line would make the patterns slow."""
+    return "\n".join(line[:_MOST_CHARACTERS] for line in text.split("\n"))
 
 
 def explain_failed_case(case: Verdict, speaks: Speaks, breach: str | None, summary: str) -> str:
@@ -88,6 +102,7 @@ def explain_failed_case(case: Verdict, speaks: Speaks, breach: str | None, summa
 
 def explain_crash(failure: str) -> str | None:
     """From a failure's words and the end of the program's stderr. None if they show no cause."""
+    failure = _with_short_lines(failure)
     cause = failure.partition("\n")[0]
     exited = "exited with code" in cause
     if library := _MISSING_LIBRARY.search(failure if exited else cause):
@@ -95,10 +110,11 @@ def explain_crash(failure: str) -> str | None:
             f"it imports {library[1]}, which the worker does not have. Hand that in too, or do "
             "without it, or ask the host to install it."
         )
-    for pattern in _CRASHES if exited else ():
-        if crash := re.search(pattern, failure, re.MULTILINE):
-            what = crash["what"].rstrip(". ")[:_MOST_CHARACTERS]
-            return f"it crashed: {what}. Mend {crash['file']}:{crash['line']}."
+    for crash in _CRASHES if exited else ():
+        errors, lines = (re.findall(each, failure, re.M) for each in (crash.what, crash.where))
+        if errors and lines:
+            what = errors[crash.innermost].rstrip(". ")
+            return f"it crashed: {what}. Mend {':'.join(lines[crash.innermost])}."
     return None
 
 
@@ -113,13 +129,12 @@ def _explain(case: Verdict, speaks: Speaks, detail: str) -> str:
 
 def _remedy(case: Verdict, speaks: Speaks, cause: str) -> str:
     """The checker's own advice for a bot that cannot start covers every dialect at once."""
+    if "still starting" in cause:
+        return "Make it load more quickly."
     if case.number > _CASES_OF_STARTING:
         return CASES[case.number - 1].advice
     if speaks == "python":
-        slow = _TOO_SLOW.search(cause)
-        return (
-            "Make it quicker." if slow else "`choose_move(turn)` must return one of `turn.legal`."
-        )
+        return "`choose_move(turn)` must return one of `turn.legal`, within `turn.time_left_ms`."
     if speaks == "tcp":
         return "A bot that uses STTT_SERVER must connect to it, and send `hello` and `seek`."
     if "which is not a move" in cause:

@@ -70,8 +70,8 @@ def identify(folder: Path, languages: Mapping[str, Language], speaks: Speaks | N
             f"Only a Python bot can speak the python dialect, and {entry.path} is not one. "
             "Let the dialect be worked out, or choose another."
         )
-    sources = listed or _usual_sources(entry, files, languages[entry.language])
-    sources = [file for file in dict.fromkeys([entry, *sources]) if file.language == entry.language]
+    usual = _usual_sources(entry, files, languages[entry.language])
+    sources = list(dict.fromkeys([entry, *(listed or usual)]))
     headers = [file for file in files if not file.language and file.aside <= entry.aside]
     used = entry.with_imports() if entry.is_script else [*sources, *headers]
     return Project(
@@ -92,7 +92,9 @@ def _usual_sources(
     if language.one_main:
         kept = [file for file in kept if file is entry or not file.is_a_program(language)]
     included = {name for file in kept for name in file.includes()}
-    return [file for file in kept if file.path.name not in included]
+    return [
+        file for file in kept if file.language == entry.language and file.path.name not in included
+    ]
 
 
 def _guess_dialect(entry: SourceFile, used: list[SourceFile]) -> Speaks:

@@ -120,6 +120,21 @@ KINDS = {
             "src/mine/__main__.py": "from . import talk",
         },
     ),
+    "relative imports, and no __init__.py": (
+        "",
+        "src/bot.py with Python",
+        {"README.md": "", "src/a.py": "", "src/bot.py": f"from . import a\n{FIRST}"},
+    ),
+    "C and C++ together, by the project's own file": (
+        "cpp",
+        "play.cpp with g++",
+        {
+            "sttt.toml": 'entry = "play.cpp"\nsources = ["*.c"]',
+            "CMakeLists.txt": "",
+            "play.cpp": 'extern "C" int f();\nint z = f();\n' + STARTERS["cpp"].source(),
+            "f.c": "int f(void) { int new = 1; return new; }",
+        },
+    ),
     "a user's name": (
         "",
         "bot.py",
@@ -152,12 +167,12 @@ KINDS = {
             "unit.c": "#include <check.h>",
         },
     ),
-    "CMake with a library and a definition, beside a report": (
+    "a newer CMake's project with a library and a definition, beside a report": (
         "c cmake",
         "code/app/main.c from code/CMakeLists.txt with cmake",
         {
             "report/report.tex": "",
-            "code/CMakeLists.txt": "cmake_minimum_required(VERSION 3.10)\nproject(p C)\n"
+            "code/CMakeLists.txt": "cmake_minimum_required(VERSION 9.30)\nproject(p C)\n"
             "add_library(core SHARED depth.c)\ntarget_compile_definitions(core PRIVATE DEPTH=2)\n"
             "add_subdirectory(app)\nadd_executable(a_test broken.c)",
             "code/app/CMakeLists.txt": "add_executable(z main.c)\ntarget_link_libraries(z core)",

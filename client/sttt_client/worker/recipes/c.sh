@@ -10,4 +10,13 @@ as_options() { sort -u | sed 's/["\\]/\\&/g; s/.*/'"$1"' "&"/'; }
   find . -type d \( -name . -o -name src \) -print -o -name '*.h*' -printf '%h\n' | as_options -iquote
 } >/tmp/folders
 
+# g++ would take a C file for C++.
+for source; do
+  shift
+  case $source in
+  *.c) set -- "$@" -x c "$source" -x none ;;
+  *) set -- "$@" "$source" ;;
+  esac
+done
+
 $compiler -O2 -march=native -pthread @/tmp/folders -o .bot "$@" -lm
