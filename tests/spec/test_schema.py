@@ -61,6 +61,8 @@ def said_around_a_house_bot(folder):
         game = challenge(person, bot, side="x", opening=[40, 36])
         person.ask("get_hint", game=game, ply=2)
         bot.ask("give_hint", game=game, ply=2, move=4)
+        core.real_ms += 1000  # a stall, after which a person is sent `clocks`
+        core.settle()
         replies = [person.ask("take_back", game=game), person.ask("get_review", game=game)]
         return replies + person.drain() + bot.drain()
 
