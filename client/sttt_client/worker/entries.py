@@ -38,13 +38,13 @@ def choose_entry(
 
     started = _named_by_package_json(folder)
     files = _best(files, lambda file: file.path not in started and bool(file.aside))
-    files = _best(files, lambda file: speaks == "python" and file.language != "python")
+    if speaks:
+        files = _best(files, lambda file: file.is_called != (speaks == "python"))
     files = _best(files, lambda file: not can_play(file))
     if not can_play(files[0]):
         _refuse_what_nothing_would_start(files)
-    if speaks != "python":
-        parts = {part for file in files if file.reads_turns for part in file.imports}
-        files = _best(files, lambda file: file in parts and not file.is_written_for_the_sdk)
+    parts = {part for file in files if file.reads_turns for part in file.imports}
+    files = _best(files, lambda file: file in parts and not file.is_written_for_the_sdk)
     files = _best(files, lambda file: file.path not in started)
     files = _best(files, place_of_its_name)
     files = _best(files, lambda file: "bot" not in re.split(r"[\W_]", str(file.path).lower()))

@@ -99,7 +99,7 @@ def _usual_sources(
 
 def _guess_dialect(entry: SourceFile, used: list[SourceFile]) -> Speaks:
     """By words that only one dialect has a use for. CodinGame's has none."""
-    if entry.language == "python" and entry.is_called:
+    if entry.is_called:
         return "python"
     for dialect, words in _TELLTALES.items():
         if any(word in file.text for word in words for file in used):

@@ -71,10 +71,10 @@ class SourceFile:
 
     @property
     def is_called(self) -> bool:
-        """Whether this Python file is a function for us to call, and not a program."""
-        return self.is_written_for_the_sdk or not (
-            self.reads_turns_itself or (self.reads_turns and not self.has_choose_move)
-        )
+        """Whether it is a Python function for us to call, and not a program."""
+        if self.has_choose_move:
+            return self.is_written_for_the_sdk or not self.reads_turns_itself
+        return self.language == "python" and not self.reads_turns
 
     @cached_property
     def reads_turns_itself(self) -> bool:
@@ -95,7 +95,7 @@ class SourceFile:
         return [PurePosixPath(name).name for name in _INCLUDE.findall(self.text)]
 
     def with_imports(self) -> list["SourceFile"]:
-        return list(_reachable([self], lambda file: file.imports))
+        return sorted(_reachable([self], lambda file: file.imports), key=lambda file: file.path)
 
     @cached_property
     def _code(self) -> str:

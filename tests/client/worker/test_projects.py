@@ -65,11 +65,19 @@ def project(tmp_path):
 def test_the_entry_and_the_dialect_are_worked_out(project, files, expected):
     found = project(files)
     assert f"{found.main} {found.speaks}" == expected
+    assert project({}, found.speaks) == found  # as when another worker builds it for a game
 
 
-def test_a_dialect_that_was_given_picks_the_entry(project):
-    found = project({"bot.py": FUNCTION, "main.py": f"import bot\n{LOOP}"}, "python")
-    assert str(found.main) == "bot.py"
+@pytest.mark.parametrize(
+    ("files", "speaks", "entry"),
+    [
+        ({"bot.py": FUNCTION, "main.py": f"import bot\n{LOOP}"}, "python", "bot.py"),
+        ({"agent.py": FUNCTION, "main.py": LOOP}, "python", "agent.py"),
+        ({"bot.py": FUNCTION, "main.c": MAIN}, "codingame", "main.c"),
+    ],
+)
+def test_a_dialect_that_was_given_picks_the_entry(project, files, speaks, entry):
+    assert str(project(files, speaks).main) == entry
 
 
 def test_tests_tools_and_other_programs_are_not_compiled(project):
