@@ -7,8 +7,8 @@ import random
 import sys
 import time
 
-from sttt_server.domain.arena import Idle, pair_idle
-from sttt_server.domain.swiss import Contender, pair_round
+from sttt_server.domain.tournament.formats.arena import Idle, pair_idle
+from sttt_server.domain.tournament.formats.swiss import Contender, pair_round
 
 TARGET_SECONDS = 2.0
 

@@ -31,6 +31,7 @@ _REASONS = {
     "taken_back": "a move was taken back",
     "host": "the host stopped it",
     "server_error": "the server failed",
+    "set_aside": "the host has put an earlier step of the tournament right, so it no longer counts",
     "worker_lost": "its worker was lost, so it is played again",
 }
 _UNRATED = {
@@ -72,7 +73,9 @@ def describe_result(record: GameRecord, viewer: str | None = None) -> str:
         reason = "both players left"
     loser = names["o" if record.result == "x" else "x"]
     remark = _UNRATED.get(record.unrated or "", "")
-    if record.corrected:
+    if record.corrected == "void":
+        remark += " It has been set aside, and counts for nothing in its tournament."
+    elif record.corrected:
         counts = f"won by {names[record.corrected]}" if record.corrected in names else "drawn"
         remark += f" The host has corrected it to count as {counts}."
     return printable(f"{verdict}: {reason.replace('{loser}', loser)}.{remark}")

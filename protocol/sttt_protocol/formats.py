@@ -1,17 +1,18 @@
 """What both ends know of each tournament format. How it pairs and ranks is the server's alone."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 Format = Literal["round-robin", "swiss", "knockout", "double-elimination", "arena", "league"]
-# Release 1's client refuses a whole list of tournaments if one has a format that is not here.
-FirstFormat = Literal["round-robin", "swiss", "knockout", "arena"]
 
 MAX_ENTRANTS = 4000  # so many lines of standings fit in one frame
 
 
-class Traits(NamedTuple):
-    nearest: FirstFormat
-    settings: tuple[str, ...]  # those of `OWN_SETTINGS` that it takes
+class Traits(Struct, frozen=True):
+    name: str
+    title: str
+    settings: list[str]  # those of `OWN_SETTINGS` that it takes
     late_entry: Literal["anybody", "host", "nobody"] = "anybody"  # who may enter one after a start
     max_entrants: int = MAX_ENTRANTS
     bye_scores: bool = False
@@ -22,21 +23,23 @@ class Traits(NamedTuple):
 
 
 _BREAK = "round_break_ms"
-FORMATS: dict[str, Traits] = {
-    "round-robin": Traits("round-robin", (_BREAK, "groups"), "host", all_meet=True),
-    "swiss": Traits("swiss", ("rounds", _BREAK, "groups"), bye_scores=True),
-    "knockout": Traits("knockout", (_BREAK, "third_place"), "nobody", bracket=True),
-    "double-elimination": Traits("knockout", (_BREAK,), "nobody", bracket=True),
-    "arena": Traits("arena", ("duration_ms",), all_meet=True, continuous=True),
-    "league": Traits(
-        "arena",
-        ("duration_ms", "ends_at", _BREAK, "yardsticks"),
+_ALL = [
+    Traits("round-robin", "Round robin", [_BREAK, "groups"], "host", all_meet=True),
+    Traits("swiss", "Swiss", ["rounds", _BREAK, "groups"], bye_scores=True),
+    Traits("knockout", "Knockout", [_BREAK, "third_place"], "nobody", bracket=True),
+    Traits("double-elimination", "Double elimination", [_BREAK], "nobody", bracket=True),
+    Traits("arena", "Arena", ["duration_ms"], all_meet=True, continuous=True),
+    Traits(
+        "league",
+        "League",
+        ["duration_ms", "ends_at", _BREAK, "yardsticks"],
         max_entrants=500,
         all_meet=True,
         continuous=True,
         fitted=True,
     ),
-}
+]
+FORMATS = {traits.name: traits for traits in _ALL}
 
 # The fields of `create_tournament` that only some formats take.
-OWN_SETTINGS = sorted({name for traits in FORMATS.values() for name in traits.settings})
+OWN_SETTINGS = sorted({name for traits in _ALL for name in traits.settings})

@@ -10,10 +10,11 @@ splits, narrow them.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
-from operator import mul
 from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 P = TypeVar("P", bound=Hashable)
 
@@ -22,7 +23,7 @@ _Z_95 = 1.959964
 _PRIOR_GAMES = 1.0
 _PRIOR_VARIANCE = 1.0  # as much as four games of wins and losses, until real ones outweigh it
 
-_Edge = tuple[int, int, float, float]  # two players, their games, and the first one's points
+_Floats = NDArray[np.float64]
 
 
 class Batch(NamedTuple, Generic[P]):
@@ -43,124 +44,99 @@ class Estimate(NamedTuple):
 
 
 def fit(batches: Iterable[Batch[P]], wanted: Collection[P] | None = None) -> dict[P, Estimate]:
-    """For those who have played. The time grows with the cube of the number that is `wanted`.
+    """For those who have played. Only those that are `wanted` get an estimate.
 
     The others' games count in full, but the errors take their ratings as known.
     """
     played = [one for one in batches if one.games and one.times and one.first != one.second]
-    index: dict[P, int] = {}
-    totals: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for one in played:
-        first = index.setdefault(one.first, len(index))
-        total = totals[first, index.setdefault(one.second, len(index))]
-        total[0] += one.games * one.times
-        total[1] += one.points * one.times
-    if not index:
+    if not played:
         return {}
-    edges = [(*pair, games, points) for pair, (games, points) in totals.items()]
-    strengths = _most_likely(edges, len(index))
+    index: dict[P, int] = {}
+    sides = [index.setdefault(player, len(index)) for one in played for player in one[:2]]
+    sizes, points, times = np.array([one[2:] for one in played], dtype=float).T
+    games = _Games(np.array(sides[::2]), np.array(sides[1::2]), sizes * times, points * times)
+    strengths = _most_likely(games, len(index))
 
-    seen = expected = _PRIOR_VARIANCE
-    for one in played:
-        share = _expected(strengths[index[one.first]] - strengths[index[one.second]])
-        seen += one.times * (one.points - one.games * share) ** 2
-        expected += one.times * one.games * share * (1 - share)
-
+    shares = _expected(strengths[games.first] - strengths[games.second])
+    seen = _PRIOR_VARIANCE + times @ (points - sizes * shares) ** 2
+    expected = _PRIOR_VARIANCE + games.played @ (shares * (1 - shares))
     shown = [player for player in index if wanted is None or player in wanted]
-    variances = _variances(edges, strengths, [index[player] for player in shown])
-    mean = sum(strengths) / len(strengths)
+    variances = _variances(games, strengths, [index[player] for player in shown])
+    ratings = _ELO * (strengths - strengths.mean())
+    errors = _ELO * _Z_95 * np.sqrt(variances * max(seen, 0) / expected)
     return {
-        player: Estimate(
-            _ELO * (strengths[index[player]] - mean),
-            _ELO * _Z_95 * math.sqrt(variance * seen / expected),
-        )
-        for player, variance in zip(shown, variances, strict=True)
+        player: Estimate(float(ratings[index[player]]), float(error))
+        for player, error in zip(shown, errors, strict=True)
     }
 
 
-def _expected(lead: float) -> float:
-    return 0.5 + 0.5 * math.tanh(lead / 2)
+class _Games(NamedTuple):
+    """For each batch: its two players' numbers, its games, and the first one's points."""
+
+    first: NDArray[np.int64]
+    second: NDArray[np.int64]
+    played: _Floats
+    points: _Floats
+
+    def by_player(self, to_first: _Floats, to_second: _Floats, players: int) -> _Floats:
+        totals = np.bincount(self.first, to_first, players)
+        return np.asarray(totals + np.bincount(self.second, to_second, players), dtype=float)
 
 
-def _slopes(
-    edges: list[_Edge], strengths: list[float]
-) -> tuple[list[float], list[float], list[tuple[int, int, float]]]:
-    """The log-likelihood's gradient, and its curvature for each player and between each two."""
-    shares = list(map(_expected, strengths))
-    gradient = [_PRIOR_GAMES * (0.5 - share) for share in shares]
-    own = [_PRIOR_GAMES * share * (1 - share) for share in shares]
-    links = []
-    for first, second, games, points in edges:
-        share = _expected(strengths[first] - strengths[second])
-        surplus, weight = points - games * share, games * share * (1 - share)
-        gradient[first] += surplus
-        gradient[second] -= surplus
-        own[first] += weight
-        own[second] += weight
-        links.append((first, second, weight))
-    return gradient, own, links
+def _expected(lead: _Floats) -> _Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(lead / 2), dtype=float)
 
 
-def _most_likely(edges: list[_Edge], count: int) -> list[float]:
+def _slopes(games: _Games, strengths: _Floats) -> tuple[_Floats, _Floats, _Floats]:
+    """The log-likelihood's gradient, and its curvature for each player and for each batch."""
+    prior, players = _expected(strengths), len(strengths)
+    shares = _expected(strengths[games.first] - strengths[games.second])
+    surplus, weights = games.points - games.played * shares, games.played * shares * (1 - shares)
+    gradient = _PRIOR_GAMES * (0.5 - prior) + games.by_player(surplus, -surplus, players)
+    own = _PRIOR_GAMES * prior * (1 - prior) + games.by_player(weights, weights, players)
+    return gradient, own, weights
+
+
+def _most_likely(games: _Games, players: int) -> _Floats:
     """Newton's method, in steps short enough not to overshoot."""
-    strengths = [0.0] * count
+    strengths = np.zeros(players)
     for _ in range(200):
-        step = _solve(*_slopes(edges, strengths))
-        longest = max(map(abs, step))
-        strengths = [old + by / max(1.0, longest) for old, by in zip(strengths, step, strict=True)]
+        step = _solve(games, *_slopes(games, strengths))
+        longest = np.abs(step).max()
+        strengths += step / max(1.0, longest)
         if longest < 1e-4:
             break
     return strengths
 
 
-def _solve(rest: list[float], own: list[float], links: list[tuple[int, int, float]]) -> list[float]:
+def _solve(games: _Games, rest: _Floats, own: _Floats, weights: _Floats) -> _Floats:
     """The Newton step for the gradient `rest`, by conjugate gradients: most pairs never met."""
-    step = [0.0] * len(rest)
-    direction = [part / weight for part, weight in zip(rest, own, strict=True)]
-    size = _dot(rest, direction)
+    step, direction = np.zeros(len(rest)), rest / own
+    size = float(rest @ direction)
     enough = max(size * 1e-8, 1e-18)
     for _ in range(2 * len(rest)):
         if size <= enough:
             break
-        image = list(map(mul, own, direction))
-        for first, second, weight in links:
-            image[first] -= weight * direction[second]
-            image[second] -= weight * direction[first]
-        length = size / _dot(direction, image)
-        step = [old + length * by for old, by in zip(step, direction, strict=True)]
-        rest = [old - length * by for old, by in zip(rest, image, strict=True)]
-        scaled = [part / weight for part, weight in zip(rest, own, strict=True)]
-        before, size = size, _dot(rest, scaled)
-        direction = [new + size / before * old for new, old in zip(scaled, direction, strict=True)]
+        pulls = weights * direction[games.second], weights * direction[games.first]
+        image = own * direction - games.by_player(*pulls, len(rest))
+        length = size / (direction @ image)
+        step, rest = step + length * direction, rest - length * image
+        before, size = size, float(rest @ (rest / own))
+        direction = rest / own + size / before * direction
     return step
 
 
-def _variances(edges: list[_Edge], strengths: list[float], shown: list[int]) -> list[float]:
+def _variances(games: _Games, strengths: _Floats, shown: list[int]) -> _Floats:
     """Of each of those shown, less their mean: where the whole scale lies is nobody's error."""
-    _, own, links = _slopes(edges, strengths)
-    place = {player: number for number, player in enumerate(shown)}
-    rows = [[0.0] * number + [own[player]] for number, player in enumerate(shown)]
-    for first, second, weight in links:
-        if first in place and second in place:
-            low, high = sorted((place[first], place[second]))
-            rows[high][low] -= weight
-
-    factor: list[list[float]] = []  # Cholesky's
-    for row in rows:
-        left = _substitute(factor, row)
-        factor.append([*left, math.sqrt(row[-1] - _dot(left, left))])
-    count = len(shown)
-    share = 1 / count if count > 1 else 0.0
-    contrasts = ([(other == one) - share for other in range(count)] for one in range(count))
-    return [_dot(solved := _substitute(factor, contrast), solved) for contrast in contrasts]
-
-
-def _substitute(lower: list[list[float]], values: list[float]) -> list[float]:
-    solved: list[float] = []
-    for row, value in zip(lower, values, strict=False):
-        solved.append((value - _dot(row, solved)) / row[-1])
-    return solved
-
-
-def _dot(one: list[float], other: list[float]) -> float:
-    return sum(map(mul, one, other), 0.0)
+    _, own, weights = _slopes(games, strengths)
+    place = np.full(len(strengths), -1)
+    place[shown] = range(len(shown))
+    first, second = place[games.first], place[games.second]
+    both = (first >= 0) & (second >= 0)
+    links = np.zeros((len(shown), len(shown)))
+    np.add.at(links, (first[both], second[both]), weights[both])
+    covariance = np.linalg.inv(np.diag(own[shown]) - links - links.T)
+    variances = covariance.diagonal()
+    if len(shown) > 1:
+        variances = variances - 2 * covariance.mean(axis=0) + covariance.mean()
+    return np.asarray(variances, dtype=float)

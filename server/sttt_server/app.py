@@ -13,7 +13,6 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from sttt_protocol import Refusal
 from sttt_protocol.messages import AdminTokenFile
 from sttt_protocol.proof import admin_proof
 
@@ -28,7 +27,7 @@ from .net.layer import Layer, Stack
 from .net.proxy import ProxyLayer
 from .net.tls import OptionalTlsLayer, TlsLayer
 from .node import Node
-from .services import backups, tournaments
+from .services import backups
 from .services.accounts import login
 from .services.records import identity
 from .services.records.identity import Identity
@@ -92,7 +91,6 @@ async def _serve(
             node.poller.listen(listener, _stack(settings, tls, wire))
         for listener in listeners.web:
             node.poller.listen(listener, _stack(settings, tls, web))
-        nursery.start_soon(_run_tournaments, node)
         if isinstance(store, SqliteStore) and not settings.single_user:
             nursery.start_soon(_keep_backups, store.backups)
         if settings.house:
@@ -159,18 +157,6 @@ async def _watch_stdin(node: Node) -> None:
         while await system.read_stdin():
             pass
     node.stopping.set()
-
-
-async def _run_tournaments(node: Node) -> None:
-    """A fault in the slow work of tournaments must not end anybody's game."""
-    while True:
-        try:
-            await tournaments.work(node.run_job)
-        except Refusal:
-            pass  # the node was evicted, and has started afresh
-        except Exception:
-            log.exception("tournament_work_failed")
-        await trio.sleep(1)
 
 
 async def _keep_backups(kept: Backups) -> None:

@@ -22,7 +22,6 @@ from pathlib import Path
 import click
 import psycopg
 
-from sttt_server.services.tournaments.rounds import SMALL_FIELD
 from tests.support.cup import CLOCK, meetings, recount
 from tests.support.postgres import Postgres
 from tests.support.recount import RATING_CHANGES, Announced, recount_ratings, replay
@@ -38,7 +37,7 @@ TOURNAMENTS = [
     (24, {"format": "arena", "duration_ms": 8000, "games_per_pairing": 1}),
     (9, {"format": "knockout"}),
     (8, {"format": "swiss", "rounds": 4}),
-    (SMALL_FIELD + 2, {"format": "swiss", "rounds": 3, "games_per_pairing": 1}),
+    (66, {"format": "swiss", "rounds": 3, "games_per_pairing": 1}),
 ]
 LIVE = "(SELECT count(*) FROM games WHERE result IS NULL)"
 TOTAL = "(SELECT coalesce(sum(amount), 0) FROM totals WHERE name = '{}')".format
@@ -53,7 +52,8 @@ INVARIANTS = {
     f"WHERE abs(rating - 1500 - {CHANGES('sum(rating - old_rating)')}) > 0.001 "
     f"OR wins + draws + losses != {CHANGES('count(*)')}",
     "an entrant was paired twice": "SELECT count(*) - count(DISTINCT seed) FROM pairings, "
-    "unnest(ARRAY[first_seed, second_seed]) AS seed WHERE state != 'finished' AND seed > 0",
+    "unnest(ARRAY[first_seed, second_seed]) AS seed "
+    "WHERE state IN ('waiting', 'queued', 'playing') AND seed > 0",
     "the count of games is wrong": f"{TOTAL('games')} - {LIVE}",
     "a player's count of games is wrong": f"(SELECT sum(playing) FROM players) - 2 * {LIVE}",
     "a game and its log disagree": f"(SELECT count(*) FROM live_logs) - {LIVE}",

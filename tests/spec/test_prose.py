@@ -20,8 +20,8 @@ from sttt_protocol.errors import FATAL_CODES
 from sttt_protocol.messages import Limits
 from sttt_protocol.rules import RULE_SETS, move_at
 from sttt_server.domain import glicko, seeking
-from sttt_server.services.tournaments import setup
-from sttt_server.services.tournaments.formats import arena
+from sttt_server.domain.tournament.formats import arena
+from sttt_server.domain.tournament.model import Tournament
 from sttt_spec.conformance import Case, _Run, load_cases
 from tests.spec.prose import (
     MESSAGES,
@@ -97,9 +97,10 @@ def test_a_tournaments_defaults():
     meanings = {
         row[0].strip("`?"): row[2] for row in rows(SECTIONS["`create_tournament`"], "Field")
     }
-    assert meanings["games_per_pairing"] == f"{setup.GAMES_PER_PAIRING} if absent"
+    usual = Tournament(1, "cup", "swiss", "")
+    assert meanings["games_per_pairing"] == f"{usual.games_per_pairing} if absent"
     assert f" {arena.DURATION_MS // 60_000} min if absent" in meanings["duration_ms"]
-    assert f" {setup.NO_SHOW_MS // 1000} s if absent" in meanings["no_show_ms"]
+    assert f" {usual.no_show_ms // 1000} s if absent" in meanings["no_show_ms"]
 
 
 def test_every_reason_that_the_code_gives_is_explained():

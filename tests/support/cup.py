@@ -123,6 +123,7 @@ def recount(host, name="cup"):
     pairings = list(_pages(host, "get_pairings", "pairings", tournament=name))
     stored = {g["game"]: g for g in _pages(host, "get_games", "games", tournament=name, limit=500)}
     points, counted = Counter(), 0
+    left_out = {row["name"] for row in table["standings"] if row.get("left_out")}
     for pairing in pairings:
         assert pairing["finished"]
         if pairing["second"] is None:
@@ -135,12 +136,15 @@ def recount(host, name="cup"):
                 assert record["result"] == game["result"] or game["reason"] == "corrected"
                 outcome = Position.from_moves(record["moves"], record["rules"]).outcome
                 assert outcome is None or outcome.result == record["result"]
-            for side in "xo":
-                points[game[side]] += {side: 1, "draw": 0.5}.get(game["result"], 0)
-    assert [game for game in stored.values() if game["result"] != "void"] == []
+            for side, other in "xo", "ox":
+                if game[other] not in left_out:
+                    points[game[side]] += {side: 1, "draw": 0.5}.get(game["result"], 0)
+    assert [
+        game for game in stored.values() if "void" not in (game["result"], game.get("corrected"))
+    ] == []
     assert table["info"]["games_done"] == table["info"]["games_total"] == counted
     assert {row["name"]: row["points"] for row in table["standings"] if row["points"]} == +points
-    if table["info"]["format"] != "arena":
+    if not table["info"]["traits"]["continuous"]:
         seats = [(p["round"], p[side]) for p in pairings for side in ("first", "second") if p[side]]
         assert len(seats) == len(set(seats))
     return pairings

@@ -16,7 +16,6 @@ from ..local.match.display import play_and_report
 from ..local.match.folder import MatchFolder
 from ..local.match.openings import MAX_RANDOM_MOVES, read_openings
 from ..local.match.plan import GAMES, MOST_SPRT_GAMES, MatchPlan, new_plan
-from ..local.match.rating_games import add_versions, print_ratings, warn_of_gaps
 from ..local.match.run import Match
 from ..text import note
 from .common import (
@@ -157,6 +156,8 @@ def match(
     if ratings:
         if out or terms["sprt"] or terms["gauntlet"]:
             raise click.UsageError("--ratings cannot be used with --out, --sprt or --gauntlet")
+        from ..local.match.rating_games import add_versions, print_ratings, warn_of_gaps  # numpy
+
         listed = add_versions(ratings, specs, settings, terms, _make, concurrency, bar=not trace)
         if as_json:
             print_json({"ratings": listed.rows()})

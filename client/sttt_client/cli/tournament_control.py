@@ -6,13 +6,11 @@ from sttt_protocol import messages as m
 
 from ..sdk.address import Server
 from ..text import printable
-from ..tournaments.corrections import correct_result
 from ..tournaments.roster import enter_one
 from .common import NAME, TEXT, ask, confirm, run, server_options, yes_option
 from .tournament_setup import house_level
 from .tournament_terms import NOTE
 
-_NUMBER = click.IntRange(1, 1_000_000)
 _name = click.argument("name", type=NAME)
 _player = click.argument("player", type=NAME)
 _note = click.option("--note", type=NOTE, help="The reason, for the record.")
@@ -80,7 +78,7 @@ def stop(server: Server, name: str) -> None:
 @yes_option
 @server_options
 def cancel(server: Server, name: str, note: str | None, yes: bool) -> None:
-    """End it for good. Live games are void; finished ones are kept.
+    """End it early. Live games are void; finished ones are kept.
 
     Its name can then be used again.
 
@@ -88,9 +86,9 @@ def cancel(server: Server, name: str, note: str | None, yes: bool) -> None:
     Example:
       sttt tournament cancel cup --note "wrong clock"
     """
-    confirm(f"{name} will end for good, and its live games will be void.", yes)
+    confirm(f"{name} will end, and its live games will be void.", yes)
     ask(server, m.CancelTournament(name, note), m.Ok)
-    click.echo(f"Cancelled {name}.")
+    click.echo(f"Cancelled {name}. To take that back: sttt tournament undo {name}")
 
 
 @click.command()
@@ -136,7 +134,7 @@ def withdraw(server: Server, name: str, player: str, note: str | None, yes: bool
     if costs:
         confirm(f"{player} forfeits {' and '.join(costs)}.", yes)
     ask(server, m.WithdrawEntrant(name, player, note), m.Ok)
-    click.echo(f"Withdrew {player}. To let it back: sttt tournament add {name} {player}")
+    click.echo(f"Withdrew {player}. To take that back: sttt tournament undo {name}")
 
 
 @click.command()
@@ -153,43 +151,6 @@ def disqualify(server: Server, name: str, player: str, note: str | None) -> None
     """
     ask(server, m.DisqualifyEntrant(name, player, note), m.Ok)
     click.echo(f"Disqualified {player}.")
-
-
-@click.command()
-@_name
-@click.option("--game", metavar="ID", help="The game's id, as `pairings` shows it.")
-@click.option(
-    "--at",
-    type=(_NUMBER, _NUMBER, _NUMBER),
-    metavar="ROUND BOARD NUMBER",
-    help="Or its place, since a forfeit has no id.",
-)
-@click.option("--winner", type=NAME, help="Who is to have won it.")
-@click.option("--draw", is_flag=True, help="It is to be a draw.")
-@click.option("--note", type=NOTE, help="The reason. Anybody can read it.")
-@server_options
-def correct(
-    server: Server,
-    name: str,
-    game: str | None,
-    at: tuple[int, int, int] | None,
-    winner: str | None,
-    draw: bool,
-    note: str | None,
-) -> None:
-    """Change what a finished game counts for. Its moves and ratings stay.
-
-    \b
-    Examples:
-      sttt tournament correct cup --game 42 --winner alpha --note "power cut"
-      sttt tournament correct cup --at 3 1 2 --draw
-    """
-    if (game is None) == (at is None):
-        raise click.UsageError("Name the game with either --game or --at.")
-    if (winner is not None) == draw:
-        raise click.UsageError("Give either --winner or --draw.")
-    found = run(correct_result, server, name, game, at, winner, note)
-    click.echo(f"{found.x} - {found.o} now counts as {f'won by {winner}' if winner else 'drawn'}.")
 
 
 @click.command()
@@ -220,4 +181,4 @@ def helper(server: Server, name: str, who: str | None, remove: bool) -> None:
         click.echo(f"The helper's token, shown only now: {token}")
 
 
-COMMANDS = [helper, start, pause, resume, stop, cancel, add, withdraw, disqualify, correct]
+COMMANDS = [helper, start, pause, resume, stop, cancel, add, withdraw, disqualify]

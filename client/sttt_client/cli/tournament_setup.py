@@ -19,9 +19,10 @@ from ..tournaments import tables
 from ..tournaments.roster import Roster
 from ..tournaments.settings import read_settings
 from .common import NAME, Parsed, ask, confirm, run, server_options, yes_option
+from .tournament_repair import change
 from .tournament_terms import FILE, NOTE, flag, terms, terms_options
 
-_NOT_SETTINGS = ("file", "server", "tls_ca", "trace")
+_NOT_SETTINGS = ("file", "server", "tls_ca", "trace", "dry_run")
 _CLEARABLE: dict[str, Clearable] = {flag(field): field for field in get_args(Clearable)} | {
     "opening-moves": "openings"
 }
@@ -73,6 +74,12 @@ def _apply_file(path: Path, options: dict[str, Any]) -> None:
     "--top", type=click.IntRange(1, 4000), help="How many go on from each of their tables."
 )
 @click.option(
+    "--size",
+    type=click.IntRange(2, 4000),
+    help="Or how many go on in all: each table's winner, and then the best of each next place.",
+)
+@click.option("--dry-run", is_flag=True, help="With --from: only show who would go on.")
+@click.option(
     "--yardsticks",
     type=Parsed("bot[,bot...]", lambda text: list(map(house_level, _parts(text)))),
     help="House bots to enter in a league, such as house:easy,house:medium.",
@@ -91,7 +98,7 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
     Examples:
       sttt tournament create cup --format swiss --rounds 5 --clock 10s+100ms
       sttt tournament create class --format round-robin --roster class.csv
-      sttt tournament create final --format knockout --from class --top 4
+      sttt tournament create final --format knockout --from class --size 4
       sttt tournament create --file cup.toml
     """
     if file:
@@ -102,8 +109,14 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
         options["format"] = "knockout"
     if not options["format"]:
         raise click.UsageError(f"Give a --format: {', '.join(get_args(Format))}.")
-    if options["top"] and not options["from"]:
-        raise click.UsageError("--top needs --from.")
+    for key in "top", "size", "dry_run":
+        if options[key] and not options["from"]:
+            raise click.UsageError(f"--{flag(key)} needs --from.")
+    if options["from"]:
+        stage = m.PreviewStage(options["format"], options["from"], options["top"], options["size"])
+        _say_who_goes_on(ask(server, stage, m.Stage))
+        if options["dry_run"]:
+            return
     if options["roster"] or options["from"]:
         if options["entry"] not in (None, "roster"):
             raise click.UsageError(f"With a roster or --from, entry cannot be {options['entry']}.")
@@ -119,11 +132,10 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
         yardsticks=options["yardsticks"] or None,
         seed_from=options["from"] or None,
         top=options["top"],
+        size=options["size"],
     )
-    reply = ask(server, request, m.Stage if request.seed_from else m.Ok)
+    ask(server, request, m.Stage if request.seed_from else m.Ok)
     click.echo(f"Created {name}.")
-    if isinstance(reply, m.Stage):
-        _say_who_went_on(reply)
     if roster:
         try:
             run(roster.enter, server, name)
@@ -133,8 +145,9 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
     _say_what_is_next(server, name, " --token TOKEN" if roster else "")
 
 
-def _say_who_went_on(stage: m.Stage) -> None:
-    click.echo(printable(f"Entered {len(stage.entrants)}, by seed: {', '.join(stage.entrants)}."))
+def _say_who_goes_on(stage: m.Stage) -> None:
+    names = ", ".join(map(stage.label, stage.entrants))
+    click.echo(printable(f"{len(stage.entrants)} go on, by seed: {names}."))
     for remark in stage.remarks:
         click.echo(printable(f"Note: {remark}."), err=True)
 
@@ -162,24 +175,32 @@ def _say_what_is_next(server: Server, name: str, token: str) -> None:
 @click.argument("name", type=NAME)
 @terms_options
 @click.option("--clear", type=click.Choice(_CLEARABLE), multiple=True, help="Take this term away.")
+@click.option(
+    "--seeds",
+    type=Parsed("player[,player...]", _parts),
+    help="Before the start: these are the first seeds, in this order, and the rest follow.",
+)
 @server_options
 def edit(server: Server, name: str, clear: tuple[str, ...], **options: Any) -> None:
-    """Change the terms before the start. Entries stay.
+    """Change any term that has not yet had its effect. Entries stay.
 
-    A hosted tournament's --deadline can be changed after the start too.
+    After the start, those are the title, a Swiss's rounds, the end of an arena or a league, the
+    clock and break of later rounds, the no-show wait, who may join, third place and the deadline.
 
     \b
     Examples:
       sttt tournament edit cup --clock 3m+2s
+      sttt tournament edit cup --rounds 5
+      sttt tournament edit cup --seeds ann,bob
       sttt tournament edit cup --clear start-at
     """
     if not clear and all(value is None for value in options.values()):
         raise click.UsageError("Give a term to change, such as --clock 3m+2s.")
     info = ask(server, m.GetStandings(name), m.Standings).info
-    format = options["format"] or info.kind or info.format
+    format = options["format"] or info.format
     fields = terms(options, format, options["rules"] or info.rules)
-    ask(server, m.EditTournament(name, **fields, clear=[_CLEARABLE[one] for one in clear]), m.Ok)
-    click.echo(tables.heading(ask(server, m.GetStandings(name), m.Standings).info).plain)
+    fields |= {"clear": [_CLEARABLE[one] for one in clear], "seeds": options["seeds"] or None}
+    change(server, name, m.EditTournament(name, **fields))
 
 
 @click.command()

@@ -34,7 +34,7 @@ def print_games(
 
 def _result(record: GameRecord) -> str:
     played, counts = (f"{r} wins" if r in SIDES else r for r in (record.result, record.corrected))
-    corrected = f", corrected to {counts}" if counts else ""
+    corrected = ", set aside" if counts == "void" else f", corrected to {counts}" if counts else ""
     return f"{played} ({'crash' if record.crashed else record.reason}){corrected}"
 
 

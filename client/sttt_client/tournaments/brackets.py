@@ -27,17 +27,19 @@ def bracket(matches: Sequence[BracketMatch], table: Standings, width: int | None
     others = [match for match in matches if match.section not in in_tree]
     if played := [match for match in others if not any(side.bye for side in match.sides)]:
         parts += [Text(), _list(played)]
+    remarks = [
+        f"{match.round_name}: {f'{match.winner} won ' if match.winner else ''}{match.remark}."
+        for match in matches
+        if match.remark and not (match.forfeit and match.winner)
+    ]
     champion = [match for match in matches if match.section == "final"][-1].winner
     first = table.standings[0]
-    if (
-        table.info.status == "finished"
-        and table.label(first.name) != champion
-        and first.status != "disqualified"
-    ):
-        parts += [
-            Text(),
-            plain(f"{champion} is disqualified, so {table.label(first.name)} is first."),
-        ]
+    put_out = {table.label(row.name) for row in table.standings if row.status == "disqualified"}
+    if table.info.status == "finished" and champion in put_out and first.status != "disqualified":
+        remarks.append(f"{champion} is disqualified, so {table.label(first.name)} is first.")
+    if table.info.decider and table.info.status != "finished":
+        remarks.append(table.info.decider)
+    parts += [Text(), *map(plain, remarks)] * bool(remarks)
     return Group(*parts)
 
 
@@ -52,7 +54,7 @@ def _trees(matches: Sequence[BracketMatch], width: int | None) -> list[str]:
     winners: list[str] = []
     for number, found in groupby(matches, lambda match: match.round):
         own, before = list(found), winners
-        labels = [f"{_label(side)} " for match in own for side in match.sides]
+        labels = [f"{_label(side, match)} " for match in own for side in match.sides]
         for index, match in enumerate(own):
             labels[2 * index + 1] += "(corrected) " * match.corrected
         winners = [_winner(match) for match in own]
@@ -88,21 +90,22 @@ def _name(side: BracketSide) -> str:
     return "(bye)" if side.bye else (side.name or "?") + " (disqualified)" * side.disqualified
 
 
-def _label(side: BracketSide) -> str:
+def _label(side: BracketSide, match: BracketMatch) -> str:
+    if match.forfeit:
+        return _name(side) + " (forfeit)" * (side.name != match.winner)
     return _name(side) if side.points is None else f"{_name(side)} {format_points(side.points)}"
 
 
 def _winner(match: BracketMatch) -> str:
-    return next(
-        (_name(side) for side in match.sides if match.winner and side.name == match.winner), "?"
-    )
+    won = (_name(side) for side in match.sides if match.winner and side.name == match.winner)
+    return next(won, "(nobody)" if match.forfeit else "?")
 
 
 def _list(matches: Sequence[BracketMatch]) -> Table:
     rows = (
         (
             match.round_name,
-            *map(_label, match.sides),
+            *(_label(side, match) for side in match.sides),
             (_winner(match) if match.winner else "") + " (corrected)" * match.corrected,
         )
         for match in matches

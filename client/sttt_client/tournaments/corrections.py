@@ -1,4 +1,4 @@
-"""Changing what a finished game counts for."""
+"""The host's changes to a tournament, and finding the game that a correction is about."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -10,22 +10,30 @@ from ..sdk.address import Server
 from ..sdk.login import as_host
 from .fetch import all_pairings
 
+Result = Literal["x", "o", "draw"]
 
-async def correct_result(
+
+async def change(server: Server, tournament: str, request: m.HostRequest) -> m.TournamentInfo:
+    """The next request on the same connection sees all that a change has caused."""
+    async with as_host(server) as connection:
+        await connection.request(request, m.Ok)
+        return (await connection.request(m.GetStandings(tournament), m.Standings)).info
+
+
+async def ruling(
     server: Server,
     tournament: str,
     game: str | None,
     at: tuple[int, int, int] | None,
     winner: str | None,
-    note: str | None,
-) -> m.PairingGame:
-    """The game is named by its id, or by its round, board and number. No winner means a draw."""
+) -> tuple[int, int, int, Result]:
+    """The round, board and number of a game that is named by those or by its id, and the result
+    that `winner` stands for. No winner means a draw."""
     async with as_host(server) as connection:
         pairings = await all_pairings(connection, tournament, at[0] if at else None)
-        place, found = _find_game(pairings, game, at)
-        request = m.CorrectResult(tournament, *place, _result(found, winner), note)
-        await connection.request(request, m.Ok)
-        return found
+        table = await connection.request(m.GetStandings(tournament), m.Standings)
+    place, found = _find_game(pairings, game, at)
+    return *place, _result(found, winner, table)
 
 
 def _find_game(
@@ -39,9 +47,13 @@ def _find_game(
     raise ClientError("this tournament has no such game: see `sttt tournament pairings`")
 
 
-def _result(game: m.PairingGame, winner: str | None) -> Literal["x", "o", "draw"]:
+def _result(game: m.PairingGame, winner: str | None, table: m.Standings) -> Result:
     if winner is None:
         return "draw"
-    if winner.lower() not in (game.x.lower(), game.o.lower()):
-        raise ClientError(f"that game was between {game.x} and {game.o}, not {winner}")
-    return "x" if winner.lower() == game.x.lower() else "o"
+    sides: list[tuple[Result, str]] = [("x", game.x), ("o", game.o)]
+    for name_of in str, table.label, lambda name: table.label(name).removesuffix(f" ({name})"):
+        named = [side for side, name in sides if name_of(name).casefold() == winner.casefold()]
+        if len(named) == 1:
+            return named[0]
+    x, o = table.label(game.x), table.label(game.o)
+    raise ClientError(f"that game was between {x} and {o}: give one of them, not {winner}")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
 
-from msgspec.structs import replace
 from rich.cells import cell_len, set_cell_size
 from rich.console import Group
 from rich.progress_bar import ProgressBar
@@ -81,12 +80,14 @@ def describe_progress(info: TournamentInfo) -> str:
 
 
 def heading(info: TournamentInfo) -> Text:
-    terms = [info.kind or info.format, f"{info.rules} rules", format_clock(info.clock)]
+    terms = [info.format, f"{info.rules} rules", format_clock(info.clock)]
     terms += [f"{info.groups} groups"] * bool(info.groups) + ["hosted"] * info.hosted
     terms += ["set openings"] * bool(info.openings)
     lines = [describe_progress(info)]
     if info.deadline and info.status not in ("finished", "cancelled"):
         lines.append(f"Hand-ins until {format_time(info.deadline)}")
+    if info.decider and info.status not in ("finished", "cancelled"):
+        lines.append(info.decider)
     if info.seeded_from:
         lines.append(f"Seeded from {', '.join(info.seeded_from)}")
     if info.next_stages:
@@ -114,16 +115,15 @@ def _rows_to_show(table: Standings, limit: int | None) -> list[Standing]:
             for rows in groups
             for row in rows[: limit and max(1, limit // len(groups) - 3 * (len(groups) > 1))]
         ]
-    listed = [replace(row, rank=number) for number, row in enumerate(table.standings, 1)]
-    missing_first = sorted(listed, key=lambda row: row.online or row.status != "active")
-    return sorted(missing_first[:limit], key=lambda row: row.rank)
+    missing_first = sorted(table.standings, key=lambda row: row.online or row.status != "active")
+    return sorted(missing_first[:limit], key=lambda row: (row.group or "", row.seed))
 
 
 def standings_table(table: Standings, rows: Sequence[Standing], width: int | None) -> Table:
     """Some of the table's rows. Columns with nothing to say are left out."""
     info = table.info
     columns = {
-        ">#": ["" if row.yardstick else str(row.rank) for row in rows],
+        ">#": [_rank(row, info) for row in rows],
         "Name": [table.label(row.name) for row in rows],
         ">Version": [str(row.version or "") for row in rows],
         ">Rating": [_rating(row) for row in rows],
@@ -153,10 +153,17 @@ def standings_table(table: Standings, rows: Sequence[Standing], width: int | Non
             info.status == "finished"
             and row.rank == 1
             and row.status == "active"
-            and not row.yardstick
+            and not (row.yardstick or row.unranked)
         )
         shown.add_row(*map(plain, cells), style="bold" if won else None)
     return shown
+
+
+def _rank(row: Standing, info: TournamentInfo) -> str:
+    """Before the start, its seed."""
+    if info.status == "open":
+        return str(row.seed) if row.status == "active" else ""
+    return "" if row.yardstick or row.unranked else str(row.rank)
 
 
 def _rating(row: Standing) -> str:
@@ -182,6 +189,8 @@ def _remark(row: Standing, info: TournamentInfo) -> str:
         remarks += [row.status] * (row.status != "eliminated" or info.status != "finished")
     elif (info.status == "open" and not row.yardstick) or not (row.online or ended):
         remarks.append(_presence(info)[row.online])
+    remarks += ["games not counted"] * row.left_out
+    remarks += [f"rated as version {row.rated_version}"] * (row.rated_version is not None)
     return ", ".join(remarks + ["corrected"] * row.corrected)
 
 
@@ -220,6 +229,8 @@ def _legend(table: Standings, shown: Sequence[Standing]) -> Iterator[str]:
         yield f"a bye scores {info.games_per_pairing}"
     if any(row.forfeit_wins or row.forfeit_losses for row in shown):
         yield "+F, -F: won, lost by forfeit"
+    if any(row.left_out for row in shown):
+        yield "games against one who played under half of its own count for nobody else"
     if any(row.decided_by for row in shown):
         yield "* broke the tie"
     if info.corrections:
@@ -227,7 +238,7 @@ def _legend(table: Standings, shown: Sequence[Standing]) -> Iterator[str]:
 
 
 def tournaments_table(tournaments: Iterable[TournamentInfo]) -> Table:
-    rows = ((t.name, t.kind or t.format, t.entrants, describe_progress(t)) for t in tournaments)
+    rows = ((t.name, t.format, t.entrants, describe_progress(t)) for t in tournaments)
     return new_table("Name", "Format", ">Entrants", "State", rows=rows)
 
 
@@ -242,7 +253,11 @@ def pairings_table(pairings: Sequence[Pairing], entrants: Standings) -> Table:
         name = pairing.round_name or (pairing.group and f"Group {pairing.group}")
         place = pairing.round, *(name for _ in named), pairing.board
         cells = *place, *(_side(pairing, index, entrants) for index in (0, 1)), score
-        table.add_row(*map(plain, cells), _describe_games(pairing))
+        games = _describe_games(pairing)
+        if pairing.remark:
+            who = f"{entrants.label(pairing.winner)} won " if pairing.winner else ""
+            games = Text("\n").join([games, plain(who + pairing.remark)])
+        table.add_row(*map(plain, cells), games)
     return table
 
 
@@ -281,5 +296,15 @@ def _describe_game(game: PairingGame, first: str) -> str:
 
 
 def log_table(entries: Iterable[TournamentLogEntry]) -> Table:
-    rows = ((format_time(e.done_at), e.action, e.subject, e.note, e.by) for e in entries)
-    return new_table("When", "What", "Who", "Note", "By", rows=rows)
+    rows = (
+        (
+            e.number,
+            format_time(e.done_at),
+            e.action + " (undone)" * e.undone,
+            e.subject,
+            e.note,
+            e.by,
+        )
+        for e in entries
+    )
+    return new_table(">#", "When", "What", "Who", "Note", "By", rows=rows)

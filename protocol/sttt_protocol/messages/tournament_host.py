@@ -1,5 +1,6 @@
 """Tournaments: setting one up, and running it."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -7,7 +8,7 @@ from msgspec import Meta
 from ..clock import Clock, Duration
 from ..formats import Format
 from ..rules import Rules
-from .base import Cell, Event, HostRequest, Name, Note, PrivateRequest, Serial
+from .base import Cell, Event, HostRequest, Labelled, Name, Note, PrivateRequest, Serial, Typed
 from .tournaments import Entry, Number, TournamentLogEntry
 
 MAX_ROSTER = 1800  # so many of the longest names fit in one frame
@@ -23,6 +24,9 @@ Groups = Annotated[int, Meta(ge=2, le=26)]
 OpeningMoves = Annotated[int, Meta(ge=1, le=16)]
 Opening = Annotated[list[Cell], Meta(min_length=1, max_length=MAX_OPENING_MOVES)]
 Openings = Annotated[list[Opening], Meta(min_length=1, max_length=MAX_OPENINGS)]
+Earlier = Annotated[list[Name], Meta(min_length=1, max_length=32)]
+FieldSize = Annotated[int, Meta(ge=1, le=4000)]
+BoardNumber = Annotated[int, Meta(ge=1, le=2_000_000_000)]
 Level = Annotated[str, Meta(max_length=26)]
 
 
@@ -50,15 +54,28 @@ class CreateTournament(HostRequest):
     hosted: bool | None = None
     deadline: Time | None = None
     yardsticks: Annotated[list[Level], Meta(max_length=8)] | None = None
-    seed_from: Annotated[list[Name], Meta(min_length=1, max_length=32)] | None = None
-    top: Annotated[int, Meta(ge=1, le=4000)] | None = None
+    seed_from: Earlier | None = None
+    top: FieldSize | None = None  # of each table
+    size: FieldSize | None = None  # of all tables together
 
 
-class Stage(Event):
+class PreviewStage(HostRequest):
+    """Answered by the `stage` that `create_tournament` would give."""
+
+    format: Format
+    seed_from: Earlier
+    top: FieldSize | None = None
+    size: FieldSize | None = None
+
+
+class Stage(Labelled):
     """Who went on, best seed first, and what the host should know about that."""
 
     entrants: list[str]
     remarks: list[str]
+
+    def players(self) -> Iterable[str | None]:
+        return self.entrants
 
 
 Clearable = Literal[
@@ -89,6 +106,7 @@ class EditTournament(HostRequest):
     openings: Openings | None = None
     hosted: bool | None = None
     deadline: Time | None = None
+    seeds: Annotated[list[Typed], Meta(min_length=1, max_length=4000)] | None = None
     clear: Annotated[list[Clearable], Meta(max_length=7)] | None = None
 
 
@@ -145,13 +163,13 @@ class AddEntrant(HostRequest):
 
 class WithdrawEntrant(HostRequest):
     tournament: Name
-    name: Name
+    name: Typed
     note: Note | None = None
 
 
 class DisqualifyEntrant(HostRequest):
     tournament: Name
-    name: Name
+    name: Typed
     note: Note | None = None
 
 
@@ -161,10 +179,38 @@ class CorrectResult(HostRequest):
 
     tournament: Name
     round: Number
-    board: Annotated[int, Meta(ge=1, le=2_000_000_000)]
+    board: BoardNumber
     number: Number
     result: Literal["x", "o", "draw"]
     note: Note | None = None
+
+
+class PreviewCorrection(HostRequest):
+    tournament: Name
+    round: Number
+    board: BoardNumber
+    number: Number
+    result: Literal["x", "o", "draw"]
+
+
+class UndoAction(HostRequest):
+    """`action` is a `number` in the record. With none, it is the host's or a helper's latest."""
+
+    tournament: Name
+    action: Serial | None = None
+
+
+class PreviewUndo(HostRequest):
+    tournament: Name
+    action: Serial | None = None
+
+
+class Consequences(Event):
+    """What a correction or an undo is, and what would follow from it, in sentences."""
+
+    summary: str
+    effects: list[str]
+    action: int | None = None
 
 
 class GetTournamentLog(HostRequest):
@@ -177,3 +223,4 @@ class GetTournamentLog(HostRequest):
 class TournamentLog(Event):
     entries: list[TournamentLogEntry]
     next: int | None = None
+    advice: list[str] | None = None  # on stages that began with the wrong entrants

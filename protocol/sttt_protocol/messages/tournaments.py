@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from ..clock import Clock
-from ..formats import FORMATS, FirstFormat, Traits
+from ..formats import Traits
 from ..rules import Result, Rules
-from .base import Event, Labelled, Name, Request, Serial
+from .base import Event, Labelled, Name, Request, Serial, Typed
 
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
 Entry = Literal["open", "accounts", "roster"]
@@ -52,7 +52,8 @@ class TournamentInfo(Struct, kw_only=True):
 
     name: str
     title: str
-    format: FirstFormat  # the nearest of release 1's formats to `kind`
+    format: str
+    traits: Traits
     rules: Rules
     clock: Clock
     status: Status
@@ -67,10 +68,10 @@ class TournamentInfo(Struct, kw_only=True):
     games_per_pairing: int = 2
     entry: Entry = "open"
     rated: bool = True
-    kind: str | None = None
     waiting_for: str | None = None  # `host`, `start_time`, `entrants`, `break` or `last_games`
     left_ms: int | None = None  # until `starts_at`, or else of an arena's or a league's time
     round_name: str | None = None
+    decider: str | None = None  # how a level pairing is decided, in words
     duration_ms: int | None = None
     round_break_ms: int = 0
     no_show_ms: int = 60_000
@@ -83,10 +84,6 @@ class TournamentInfo(Struct, kw_only=True):
     seeded_from: list[str] = []
     next_stages: list[str] = []
 
-    @property
-    def traits(self) -> Traits:
-        return FORMATS.get(self.kind or "") or FORMATS[self.format]
-
 
 class GetTournaments(Request):
     pass
@@ -94,6 +91,7 @@ class GetTournaments(Request):
 
 class Tournaments(Event):
     tournaments: list[TournamentInfo]
+    formats: list[Traits]
 
 
 class GetStandings(Request):
@@ -106,6 +104,7 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
 
     rank: int
     name: str
+    seed: int
     points: float
     wins: int
     draws: int
@@ -120,6 +119,8 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     status: str
     online: bool
     left: bool = False  # it withdrew by its own choice, and may join again
+    left_out: bool = False  # of the others' scores
+    unranked: bool = False
     corrected: bool = False  # the host has corrected one of its games
     group: str | None = None
     rating: int | None = None  # in a league, like all that follows
@@ -127,6 +128,7 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     games: int | None = None
     provisional: bool = False
     version: int | None = None
+    rated_version: int | None = None  # the earlier one on whose rating it stands for now
     yardstick: bool = False
 
 
@@ -172,6 +174,7 @@ class Pairing(Struct, kw_only=True, omit_defaults=True):
     finished: bool
     winner: str | None
     games: list[PairingGame]
+    remark: str | None = None  # how the winner went on, if the score does not tell
     round_name: str | None = None
     group: str | None = None
     versions: list[int] = []  # of `first` and `second`
@@ -218,6 +221,8 @@ class BracketMatch(Struct, kw_only=True, omit_defaults=True):
     round_name: str
     sides: list[BracketSide]
     winner: str | None = None
+    remark: str | None = None
+    forfeit: bool = False  # it was decided by an absence or a withdrawal
     corrected: bool = False
 
 
@@ -242,6 +247,9 @@ class TournamentLogEntry(Struct, omit_defaults=True):
     subject: str
     note: str
     by: str = ""  # `host`, or `helper` and a name; empty if it just happened
+    number: int = 0
+    undone: bool = False
+    can_undo: bool = False
 
 
 class Corrections(Event):
@@ -255,7 +263,7 @@ class GetLeagueHistory(Request):
     """For these entrants, or else for the ten best."""
 
     tournament: Name
-    names: Annotated[list[Name], Meta(max_length=20)] | None = None
+    names: Annotated[list[Typed], Meta(max_length=20)] | None = None
 
 
 class LeaguePoint(Struct):
@@ -279,7 +287,7 @@ class LeagueHistory(Labelled):
 
 class GetEntryStatus(Request):
     tournament: Name
-    name: Name
+    name: Typed
 
 
 class EntryStatus(Labelled):

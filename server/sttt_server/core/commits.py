@@ -21,6 +21,7 @@ from ..store.pipeline import Pipeline
 from .answers import AnswerWait
 from .clock import SteadyClock
 from .pace import Pace
+from .preparations import Preparations
 
 T = TypeVar("T")
 STALL_MS = 1000  # a commit that takes longer than this counts as an outage
@@ -51,6 +52,7 @@ class Commits:
         self.issued = self.published = 0  # tickets
         self.count = self.total_ms = self.moves = 0  # for the metrics
         self.pace, self.answer_wait = Pace(), AnswerWait()
+        self.preparations = Preparations(self.look_up, self.submit, _report)
         self._filling = Batch()
         self._busy_since: int | None = None
         self._busy_until = 0  # the last ticket of the batch that is being committed
@@ -111,6 +113,11 @@ class Commits:
             _guarded(deliver, notice)
         play(batch)
         self._filling.jobs[:0] = left_over = batch.left_over
+        asked = (wanted for job in batch.jobs if not job.error for wanted in job.follow_ups)
+        follow_ups = dict.fromkeys(asked)
+        for wanted in follow_ups:
+            if wanted.reads_first:
+                self.preparations.start(wanted)
         for job in batch.jobs:
             if job.error:
                 _guarded(job.failed, job.error)
@@ -118,8 +125,9 @@ class Commits:
                 _guarded(job.done, job.result)
                 for notice in job.notices:
                     _guarded(deliver, notice)
-        for follow_up in batch.follow_ups:
-            self.submit(follow_up)
+        for wanted in follow_ups:
+            if not wanted.reads_first:
+                self.submit(wanted.run)
         self.published = left_over[0].ticket - 1 if left_over else self._busy_until
 
     def abandon(self, lost: Batch, refusal: Refusal) -> None:

@@ -131,7 +131,14 @@ class Requests:
             session.look_up(request, partial(helpers.run_query, query, held, request))
         else:
             job = partial(helpers.run_command, COMMANDS[kind], held, caller, request)
-            session.submit(request, job, partial(session.reply, request))
+            session.submit(request, job, partial(self._answer_host, session, request))
+
+    def _answer_host(self, session: Session, request: m.HostRequest, reply: m.Event | None) -> None:
+        """The host's next request waits for what this one has set off, such as a new round."""
+        session.reply(request, reply)
+        if (preparations := self._state.commits.preparations).under_way:
+            session.pause()
+            preparations.after_all(session.resume)
 
     def finishing(self, session: Session) -> None:
         self._presence.confirm_results(session.player)

@@ -7,7 +7,7 @@ from typing import Any
 from sttt_protocol.messages import Request
 
 from ..store.base import Database
-from . import qr_codes
+from . import qr_codes, tournaments
 from .accounts import (
     devices,
     display_names,
@@ -38,14 +38,13 @@ from .lobby import challenges, overview, seeks
 from .records import labels
 from .rosters import importing, tables
 from .routes import Command, Query, Route, collect
-from .tournaments import entries, host, info, setup, views
 
 _MODULES = (
     *(private, public),
     *(devices, login, moderation, profiles, renaming, signing_in),
     *(absence, actions, history, practice, reviews, voiding),
     *(challenges, overview, seeks),
-    *(entries, host, info, setup, views, entering),
+    *(*tournaments.ROUTES, entering),
     *(drafts, test_games, test_leases, yardsticks),
     *(hand_ins, leases, moves, queues, reports, term, workers),
     *(display_names, helpers, importing, tables, qr_codes),

@@ -52,6 +52,17 @@ class Log(NamedTuple):
     moved_at: int = 0  # when the game began or its last move was stored
 
 
+class FollowUp(NamedTuple):
+    """See `Transaction.later` and `prepare`."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Hashable, ...]
+    reads_first: bool
+
+    def run(self, db: "Database") -> Any:
+        return self.function(db, *self.arguments)
+
+
 class Database(ABC):
     """A consistent view for reading."""
 
@@ -89,6 +100,7 @@ class Transaction(Database):
         self.node, self.limits = node, limits
         self.draining = draining  # this node is about to stop: start no game, let no wait run out
         self.posted: list[tuple[int, Notice]] = []
+        self.follow_ups: list[FollowUp] = []
         self.written = False
         self.done_by = ""  # who asked for this job, if it is one of the host's
         self.paired = False  # they asked from a paired device
@@ -132,9 +144,14 @@ class Transaction(Database):
         return True
 
     def later(self, job: Callable[..., None], *arguments: Hashable) -> None:
-        """Runs `job(tx, *arguments)` now, or on a cluster as a job of the next batch, once for
-        all who asked. A crash may lose it, so a timer must do the same work."""
-        job(self, *arguments)
+        """Runs `job(tx, *arguments)` in the next batch, once for all who asked. A crash may lose
+        it, so a timer must do the same work."""
+        self.follow_ups.append(FollowUp(job, arguments, reads_first=False))
+
+    def prepare(self, query: Callable[..., object], *arguments: Hashable) -> None:
+        """As `later`, for work that is too slow for a job: `query(db, *arguments)` runs on a reader
+        thread, and gives the job that is to store its outcome, or None."""
+        self.follow_ups.append(FollowUp(query, arguments, reads_first=True))
 
     @abstractmethod
     def execute(self, sql: str, *parameters: object) -> list[Row]:
@@ -193,6 +210,7 @@ class Job:
     result: Any = None
     error: Exception | None = None
     notices: list[Notice] = field(default_factory=list)
+    follow_ups: list[FollowUp] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -204,7 +222,6 @@ class Batch:
     jobs: list[Job] = field(default_factory=list)
     left_over: list[Job] = field(default_factory=list)  # they lead the next batch
     conflicts: set[int] = field(default_factory=set)
-    follow_ups: list[Callable[[Transaction], None]] = field(default_factory=list)  # see `later`
     evicted: bool = False  # nothing was stored, and the store has a new node id
     crash: Exception | None = None
 

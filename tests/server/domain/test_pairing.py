@@ -1,20 +1,17 @@
 import itertools
 import json
 import random
-import subprocess
-import sys
 from collections import Counter
 from importlib.resources import files
 
-import psutil
 import pytest
 
-from sttt_server.domain import arena, brackets, round_robin, swiss
-from sttt_server.domain.arena import Idle
-from sttt_server.domain.scoring import Mark
-from sttt_server.domain.swiss import Contender
-from sttt_server.services.tournaments.formats import knockout
-from tests.support.server import wait_until
+from sttt_server.domain.tournament import brackets, formats
+from sttt_server.domain.tournament.formats import arena, knockout, round_robin, swiss
+from sttt_server.domain.tournament.formats.arena import Idle
+from sttt_server.domain.tournament.formats.swiss import Contender
+from sttt_server.domain.tournament.model import Pairing, Slot, Tournament
+from sttt_server.domain.tournament.scoring import Mark
 
 VECTORS = json.loads((files("sttt_spec") / "vectors/statistics.json").read_text())
 
@@ -122,12 +119,24 @@ def test_a_large_swiss_has_no_rematch_and_keeps_sides_even():
     assert max(abs(one.balance) for one in field) <= 3
 
 
-def test_a_pairing_that_outlives_its_server_writes_nothing_to_the_log():
-    pair = "from sttt_server.domain.swiss import *; pair_any_round([*map(Contender, range(999))])"
-    with subprocess.Popen([sys.executable, "-c", pair], stderr=subprocess.PIPE) as server:
-        wait_until(psutil.Process(server.pid).children)
-        server.kill()
-        assert server.stderr.read() == b""
+def test_a_field_larger_than_one_matching_has_no_rematch():
+    chance = random.Random(0)
+    field = [Contender(player) for player in range(1, 302)]
+    for _ in range(8):
+        play_round(field, chance)
+    assert rematches(field) == 0
+
+
+def test_the_bye_goes_to_the_lowest_score_that_lets_the_rest_be_paired():
+    for seed in range(150):
+        chance = random.Random(seed)
+        field = [Contender(player) for player in range(1, chance.choice([5, 7, 9]) + 1)]
+        for _ in range(4):
+            due = [one for one in field if not one.byes]
+            cost = {one.player: fewest_rematches([o for o in field if o is not one]) for one in due}
+            lowest = min(one.points for one in due if cost[one.player] == min(cost.values()))
+            assert field[swiss.pair_round(field)[-1][0] - 1].points == lowest, seed
+            play_round(field, chance)
 
 
 def test_default_swiss_rounds():
@@ -143,19 +152,31 @@ def test_the_two_best_seeds_meet_in_the_final(players):
     pairs, layout, winners = brackets.first_round(players), knockout.lay_out(players), {}
     assert sorted(seed for pair in pairs for seed in pair if seed) == list(range(1, players + 1))
     for place, _ in brackets.matches(layout):
-        sides = brackets.fill(layout, winners)[place]
-        winners[place] = min(filter(None, sides))
+        sides = brackets.draw(layout, winners)[place].sides
+        winners[brackets.board_of(place, sides)] = min(filter(None, sides))
     assert (sides, len(layout)) == ((1, 2), (players - 1).bit_length())
 
 
 @pytest.mark.parametrize(
-    ("text", "goes_on"), [("10", None), ("10==", None), ("101010", 1), ("10=0", 2), ("!!", 1)]
+    ("text", "for_people", "verdict"),
+    [
+        ("10", 0, (4, None, None)),
+        ("10==", 0, (6, None, None)),
+        ("101010", 0, (6, 1, "as the better seed")),
+        ("10=0", 0, (4, 2, "in the decider")),
+        ("11=0", 0, (2, 1, None)),
+        ("!!", 0, (2, 0, "both forfeited, so nobody goes on")),
+        ("10!!", 0, (4, 1, "as the better seed")),
+        ("--", 0, (2, 2, "by forfeit")),
+        ("10", 1, (3, None, None)),
+        ("101", 1, (3, 1, "in the decider")),
+        ("10=", 1, (3, 2, "as O in a drawn deciding game")),
+    ],
 )
-def test_a_level_match_is_extended_twice_and_then_goes_to_the_better_seed(text, goes_on):
-    marks = [Mark(letter) for letter in text]
-    assert brackets.needs_extra_pair(marks, 2) == (goes_on is None)
-    if goes_on:
-        assert brackets.first_goes_on(marks, first_left=False, second_left=False) == (goes_on == 1)
+def test_how_a_bracket_decides_a_pairing(text, for_people, verdict):
+    cup = Tournament(1, "cup", "knockout", "", seated=2, for_people=for_people)
+    pairing = Pairing(1, 1, 1, 1, 2, "", tuple(Slot(Mark(letter)) for letter in text))
+    assert formats.of(cup).verdict(pairing) == verdict
 
 
 def test_an_arena_serves_the_longest_wait_first_with_the_nearest_score():

@@ -1,9 +1,9 @@
 import pytest
 
-from sttt_server.domain.brackets import progress
-from sttt_server.domain.scoring import Mark, Meeting
-from sttt_server.domain.standings import Swiss, standings
-from sttt_server.services.tournaments.formats.knockout import lay_out
+from sttt_server.domain.tournament.brackets import draw, progress
+from sttt_server.domain.tournament.formats.knockout import lay_out
+from sttt_server.domain.tournament.scoring import Mark, Meeting
+from sttt_server.domain.tournament.standings import Swiss, standings
 
 from .test_pairing import VECTORS
 
@@ -17,8 +17,8 @@ MEASURES = {
 }
 
 
-def meeting(first, second, marks, round=1, winner=None):
-    return Meeting(round, first, second, tuple(map(Mark, marks)), winner)
+def meeting(first, second, marks, round=1):
+    return Meeting(round, first, second, tuple(map(Mark, marks)))
 
 
 def table_of(given):
@@ -76,8 +76,8 @@ def test_equals_share_a_rank():
 
 
 def test_a_knockout_ranks_by_the_round_reached():
-    meetings = [meeting(1, None, "", 1, 1), meeting(2, 3, "11", 1, 2), meeting(1, 2, "1=", 2, 1)]
-    reached = progress(lay_out(3), {(1, 1): 1, (1, 2): 2, (2, 1): 1})
+    meetings = [meeting(1, None, "", 1), meeting(2, 3, "11", 1), meeting(1, 2, "1=", 2)]
+    reached = progress(lay_out(3), draw(lay_out(3), {(1, 2, 2, 3): 2, (2, 1, 1, 2): 1}))
     table = standings([1, 2, 3], meetings, reached=reached)
     assert [(line.player, line.points) for line in table] == [(1, 1.5), (2, 2.5), (3, 0)]
 

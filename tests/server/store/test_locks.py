@@ -8,8 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from sttt_server.services import tournaments, upkeep
-from sttt_server.services.tournaments import rounds
-from sttt_server.services.tournaments.background import find_due
+from sttt_server.services.tournaments import runner
 from sttt_server.store import locks
 from tests.support.cup import Cup
 from tests.support.games import random_game
@@ -106,7 +105,7 @@ def test_upkeep_with_nothing_due_reads_the_clock_then_all_else_and_commits(nodes
     core.wait(1)
     scripts = record_scripts(core)
     core.loop.upkeep.run()
-    assert run(core, find_due) == [[]]
+    core.settle()
     assert len(scripts) == 3
 
 
@@ -115,8 +114,8 @@ def test_a_tick_does_not_lock_all_for_pairings_that_its_own_batch_is_opening(nod
 
     core = nodes[0]
     cup = Cup(core, "arena", 4, games_per_pairing=1)
-    move_on = partial(rounds._move_on_alone, name="cup", pairs_free=True)
-    monkeypatch.setattr(rounds, "_move_on_alone", lambda *_: None)
+    move_on = partial(runner.step, name="cup")
+    monkeypatch.setattr(runner, "step", lambda *_: None)
     for game in cup.live:
         cup.end(game)
     core.settle()

@@ -6,11 +6,11 @@ from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..records import players
 from ..records.players import Player
 from ..routes import Caller, command
-from ..tournaments import entries, news, rows
-from ..tournaments.rows import Entrant, Tournament
+from ..tournaments import Entrant, Tournament
 from . import login
 
 Guests = Literal["keep", "remove"] | None
@@ -19,7 +19,9 @@ _CONFLICTS_SHOWN = 20
 
 @command(m.ImportRoster)
 def import_roster(tx: Transaction, caller: Caller, request: m.ImportRoster) -> m.Tokens:
-    return enter_roster(tx, rows.named(tx, request.tournament), request.names, request.guests)
+    return enter_roster(
+        tx, tournaments.named(tx, request.tournament), request.names, request.guests
+    )
 
 
 def enter_roster(
@@ -34,13 +36,16 @@ def enter_roster(
     _refuse(conflicts(tx, tournament, names, guests))
     for guest in guests_entered(tx, tournament, names) if guests == "remove" else []:
         _remove_guest(tx, tournament, guest)
+    tokens, who = _accounts(tx, tournament, names, reinstate=False)
+    before = tournaments.before_changing(tx, tournament, dict(who))
+    before = before.but(terms={"entry": tournament.entry})
+    tournaments.note(
+        tx, tournament, "roster", note=note, detail=f"{len(names)} names", before=before
+    )
     if close:
-        tournament.entry = "roster"
-    tokens = _admit(tx, tournament, names, reinstate=False)
-    if len(names) == 1:
-        tournament.note(tx, "roster", tokens.tokens[0].name, note)
-    else:
-        tournament.note(tx, "roster", note="; ".join(filter(None, [f"{len(names)} names", note])))
+        tournaments.update(tx, tournament, tournament.but(entry="roster"))
+    tournaments.enter(tx, tournament, who)
+    tournaments.amend(tx, tournament)
     return tokens
 
 
@@ -57,7 +62,7 @@ def conflicts(
         player = players.by_name(db, name)
         if players.ban_reason(db, name) is not None:
             found[name] = f"{name} is banned"
-        elif player and not player.registered and rows.holds_name(db, player):
+        elif player and not player.registered and tournaments.holds_name(db, player):
             entered = tournament if player.id in joined else None
             if holds := _what_holds(db, player, entered, guests):
                 found[name] = f"{name} is the name of a guest who {holds}"
@@ -73,7 +78,7 @@ def _what_holds(
         return f"is playing in {joined.name}: keep it, or rename it"
     if joined and guests is None:
         return f"has joined {joined.name}: say whether to keep or remove it"
-    for other in rows.entered_by(db, guest):
+    for other in tournaments.entered_by(db, guest.id):
         if not joined or other.id != joined.id:
             return f"is in the tournament {other.name}"
     return "has a live game" if guest.playing else None if joined else "is connected"
@@ -88,49 +93,55 @@ def _refuse(complaints: dict[str, str]) -> None:
 
 def guests_entered(db: Database, tournament: Tournament, names: list[str]) -> list[Entrant]:
     wanted = {name.lower() for name in names}
-    guests = rows.entrants(db, tournament, "registered = 0")
-    return [guest for guest in guests if guest.name.lower() in wanted]
+    named = [one for one in tournaments.entrants(db, tournament) if one.name.lower() in wanted]
+    known = players.by_ids(db, [one.player_id for one in named])
+    return [one for one in named if one.player_id in known and not known[one.player_id].registered]
 
 
 def _remove_guest(tx: Transaction, tournament: Tournament, entrant: Entrant) -> None:
-    assert entrant.player
-    news.tell_removed(tx, tournament, [entrant])
-    entries.erase(tx, tournament, entrant)
+    tournaments.erase(tx, tournament, [entrant])
     why = f"the host has given the name {entrant.name} to an entrant of {tournament.name}"
-    login.dismiss(tx, entrant.player, ErrorCode.KICKED, why)
-    tournament.note(tx, "withdraw", entrant.name, "a guest under a name of the roster")
+    login.dismiss(tx, players.named(tx, entrant.name), ErrorCode.KICKED, why)
+    tournaments.note(tx, tournament, "withdraw", entrant.name, "a guest under a name of the roster")
 
 
 @command(m.AddEntrant)
 def add_entrant(tx: Transaction, caller: Caller, request: m.AddEntrant) -> m.Tokens:
-    tournament, player = rows.named(tx, request.tournament), players.by_name(tx, request.name)
-    entrant = player and rows.entrant(tx, tournament, player.id)
+    tournament, player = (
+        tournaments.named(tx, request.tournament),
+        players.by_name(tx, request.name),
+    )
+    entrant = player and tournaments.entrant(tx, tournament, player.id)
     if entrant and entrant.active:
         raise Refusal(ErrorCode.CONFLICT, f"{entrant.name} is in {tournament.name} already")
     if players.ban_reason(tx, request.name) is not None:
         raise Refusal(ErrorCode.CONFLICT, f"{request.name} is banned")
-    tokens = _admit(tx, tournament, [request.name], reinstate=True)
+    if entrant:
+        tournaments.check_may_return(tx, tournament, entrant)
+    tokens, who = _accounts(tx, tournament, [request.name], reinstate=True)
     action = "reinstate" if entrant else "add" if tournament.status == "open" else "late_entry"
-    tournament.note(tx, action, tokens.tokens[0].name, request.note)
+    tournaments.note_entry(tx, tournament, action, who[0], request.note)
+    tournaments.enter(tx, tournament, who)
+    tournaments.amend(tx, tournament)
     return tokens
 
 
-def _admit(
+def _accounts(
     tx: Transaction, tournament: Tournament, names: list[str], *, reinstate: bool
-) -> m.Tokens:
+) -> tuple[m.Tokens, list[tuple[int, str]]]:
     """A roster does not undo a disqualification."""
-    entered = {one.player_id: one for one in rows.entrants(tx, tournament)}
+    entered = {one.player_id: one for one in tournaments.entrants(tx, tournament)}
     holders: dict[str, Player | None] = {}
     for name in names:
         if name.lower() in holders:
             raise Refusal(ErrorCode.BAD_MESSAGE, f"{name} is in `names` twice")
         player = players.by_name(tx, name)
-        if player and not rows.holds_name(tx, player):
+        if player and not tournaments.holds_name(tx, player):
             players.forget(tx, player.id)
             player = None
         holders[name.lower()] = player
     known = sum(player is not None and player.id in entered for player in holders.values())
-    entries.check_room(tournament, newcomers=len(names) - known)
+    tournaments.check_room(tournament, newcomers=len(names) - known)
 
     who, tokens = [], []
     for name, player in zip(names, holders.values(), strict=True):
@@ -138,6 +149,4 @@ def _admit(
         tokens.append(m.IssuedToken(player.name if player else name, token))
         if reinstate or number not in entered or entered[number].active:
             who.append((number, tokens[-1].name))
-    tournament.amended += 1
-    entries.enter(tx, tournament, who)
-    return m.Tokens(tokens=tokens)
+    return m.Tokens(tokens=tokens), who

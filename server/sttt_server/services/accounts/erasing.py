@@ -24,9 +24,6 @@ _OWN_ROWS = ["seats", "ratings", "rating_changes", "members"]
 _NOTES = [
     ("audit", "id", "note"),
     ("bans", "name", "reason"),
-    ("tournament_log", "id", "subject"),
-    ("tournament_log", "id", "note"),
-    ("games", "id", "correction"),
 ]
 # In a sentence, a shorter name, such as "4" or "B", is more likely to mean something else.
 _FEWEST_LETTERS = 3
@@ -108,7 +105,6 @@ def _delete_account(tx: Transaction, player: Player) -> None:
     tournaments.player_erased(tx, player._replace(session=None))
     ending.forfeit_all(tx, player.id)
     contest.erase(tx, player.id)
-    tx.execute("UPDATE entrants SET version_label = '' WHERE player = ?", player.id)
     for table in _OWN_ROWS:
         tx.execute(f"DELETE FROM {table} WHERE player = ?", player.id)
     tx.execute("DELETE FROM sign_in_requests")  # one may have its name, and the rest can ask again
@@ -135,8 +131,7 @@ def _remove_notes(
 ) -> None:
     """A note goes whole, since its other words may tell who was meant."""
     tx.execute("UPDATE audit SET subject = ?, note = '' WHERE player = ?", alias, player)
-    tx.execute("UPDATE tournament_log SET note = '' WHERE subject = ?", alias)
-    tournaments.rewrite_notes(tx, lambda note: "" if mentions(note) else note)
+    tournaments.remove_notes(tx, player, mentions)
     for table, row, column in _NOTES:
         found = tx.rows(f"SELECT {row}, {column} FROM {table} WHERE {column} != ''")
         tx.execute_many(

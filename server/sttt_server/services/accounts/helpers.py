@@ -8,10 +8,10 @@ from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..records import players, rights
 from ..records.rights import Rights
 from ..routes import Caller, Command, Query, command, query
-from ..tournaments import rows
 from . import display_names
 
 MAX_HELPERS = 100
@@ -19,6 +19,7 @@ HELPERS_MAY = (
     *(m.StartTournament, m.PauseTournament, m.ResumeTournament, m.StopTournament),
     *(m.AddEntrant, m.ImportRoster, m.PreviewRoster, m.EnterRoster),
     *(m.WithdrawEntrant, m.DisqualifyEntrant, m.CorrectResult),
+    *(m.PreviewCorrection, m.UndoAction, m.PreviewUndo),
     *(m.GetTournamentLog, m.GetResults),
     *(m.GetSources, m.ExtendDeadline, m.PostNotice, m.CheckAgain, m.GetPrivateExport),
 )
@@ -37,7 +38,7 @@ def _check(db: Database, held: Rights, request: m.Request) -> None:
     """Refuses a request that has passed `check_kind`, if the rights do not cover it now."""
     if helper := rights.current(db, held).helper:
         name = getattr(request, "tournament", None)
-        if not name or rows.named(db, name).id != helper.event:
+        if not name or tournaments.named(db, name).id != helper.event:
             raise Refusal(ErrorCode.FORBIDDEN, f"this token is good for {helper.tournament} only")
 
 
@@ -58,14 +59,14 @@ def run_command(
         tx.done_by, tx.paired = "", False
 
 
-def _names(db: Database, tournament: rows.Tournament) -> list[str]:
+def _names(db: Database, tournament: tournaments.Tournament) -> list[str]:
     found = db.rows("SELECT name FROM helpers WHERE tournament = ? ORDER BY name", tournament.id)
     return [name for (name,) in found]
 
 
 @command(m.AddHelper)
 def add_helper(tx: Transaction, caller: Caller, request: m.AddHelper) -> m.HelperToken:
-    tournament, name = rows.named(tx, request.tournament), display_names.read(request.helper)
+    tournament, name = tournaments.named(tx, request.tournament), display_names.read(request.helper)
     if len({name, *_names(tx, tournament)}) > MAX_HELPERS:
         raise Refusal(ErrorCode.LIMIT_EXCEEDED, f"a tournament takes {MAX_HELPERS} helpers")
     token = "h" + players.new_token()[1:]
@@ -74,19 +75,19 @@ def add_helper(tx: Transaction, caller: Caller, request: m.AddHelper) -> m.Helpe
         "ON CONFLICT (tournament, name) DO UPDATE SET token_hash = excluded.token_hash",
         *(tournament.id, name, players.hash_token(token)),
     )
-    tournament.note(tx, "add_helper", name)
+    tournaments.note(tx, tournament, "add_helper", name)
     return m.HelperToken(token)
 
 
 @command(m.RemoveHelper)
 def remove_helper(tx: Transaction, caller: Caller, request: m.RemoveHelper) -> None:
-    tournament, name = rows.named(tx, request.tournament), display_names.read(request.helper)
+    tournament, name = tournaments.named(tx, request.tournament), display_names.read(request.helper)
     if name not in _names(tx, tournament):
         raise Refusal(ErrorCode.NOT_FOUND, f"{tournament.name} has no helper named {name}")
     tx.execute("DELETE FROM helpers WHERE tournament = ? AND name = ?", tournament.id, name)
-    tournament.note(tx, "remove_helper", name)
+    tournaments.note(tx, tournament, "remove_helper", name)
 
 
 @query(m.GetHelpers)
 def get_helpers(db: Database, request: m.GetHelpers) -> m.Helpers:
-    return m.Helpers(_names(db, rows.named(db, request.tournament)))
+    return m.Helpers(_names(db, tournaments.named(db, request.tournament)))

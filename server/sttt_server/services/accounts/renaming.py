@@ -10,6 +10,7 @@ from sttt_protocol.messages.base import is_name
 from sttt_protocol.rules import SIDES
 
 from ...store.base import Transaction
+from .. import tournaments
 from ..records import audit, labels, players
 from ..records.players import Player
 from ..routes import Caller, command
@@ -67,10 +68,4 @@ def set_handle(tx: Transaction, player: int, old: str, new: str) -> None:
             f"UPDATE games SET {side} = ? WHERE lower({side}) = ? AND {side}_id = ?",
             *(new, old.lower(), player),
         )
-    tx.execute("UPDATE entrants SET name = ? WHERE player = ?", new, player)
-    tx.execute(
-        "UPDATE tournaments SET revision = revision + 1, amended = amended + 1 "
-        "WHERE id IN (SELECT tournament FROM entrants WHERE player = ?)",
-        player,
-    )
-    tx.execute("UPDATE tournament_log SET subject = ? WHERE subject = ?", new, old)
+    tournaments.player_renamed(tx, player, new)

@@ -34,4 +34,3 @@ def erase(tx: Transaction, player: int) -> None:
     tx.execute("DELETE FROM extensions WHERE player = ?", player)
     for table in "bot_reports", "drafts", "test_games", "test_turns":
         tx.execute(f"DELETE FROM {table} WHERE player = ?", player)
-    tx.execute("UPDATE entrants SET building = 0 WHERE player = ?", player)

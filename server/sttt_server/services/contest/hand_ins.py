@@ -4,9 +4,9 @@ from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..records import files
 from ..routes import Caller, command, query
-from ..tournaments import entries, rows
 from . import teams, term, versions, workers
 from .teams import Team
 from .versions import MOST_WAITING, PENDING
@@ -62,7 +62,9 @@ def hand_in(tx: Transaction, caller: Caller, request: m.HandIn) -> m.Versions:
     team = teams.of(tx, request)
     number, tournament = _next_number(tx, team), team.tournament
     if not tournament.ended:
-        entries.enter_itself(tx, tournament, team.player, rows.entrant(tx, tournament, team.key[1]))
+        tournaments.enter_itself(
+            tx, tournament, team.player, tournaments.entrant(tx, tournament, team.key[1])
+        )
     tx.execute("UPDATE files SET version = ? WHERE id = ?", number, file.id)
     tx.execute(
         "INSERT INTO versions (tournament, player, number, made_at, file, file_name, size, sha256, "
@@ -90,10 +92,10 @@ def _make_room(tx: Transaction, team: Team) -> None:
     excess = sum(one.size for one in kept) - KEPT_FILES * tx.limits.hand_in_bytes
     if excess <= 0:
         return
-    entrant = entries.find(tx, team.tournament, team.player.name)
+    entrant = tournaments.find_entrant(tx, team.tournament, team.player.name)
     wanted = versions.of_team(tx, team, f"({PENDING} OR chosen = 1)")
     needed = {entrant.version, *(one.number for one in wanted)}
-    for pairing in rows.pairings(tx, "id = ?", entrant.pairing):
+    for pairing in tournaments.pairings(tx, [entrant.pairing]):
         needed.add(pairing.versions[entrant.seed != pairing.first])
     for version in sorted(kept, key=lambda one: one.state != "failed"):
         if excess > 0 and version.number not in needed:
@@ -117,7 +119,7 @@ def _shown(db: Database, team: Team, number: int | None) -> m.Versions:
         shown = [version.shown]
         shown[0].words = versions.words_of(db, version)
     tournament = team.tournament
-    entrant = rows.entrant(db, tournament, team.player.id)
+    entrant = tournaments.entrant(db, tournament, team.player.id)
     current = entrant.version or None if entrant else None
     late = versions.of_team(db, team, "chosen = 1 AND number != ?", current or 0)
     extension = teams.extension(db, *team.key) or 0

@@ -8,10 +8,10 @@ from sttt_protocol import messages as m
 
 from ...store import locks
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..records import files, games
 from ..routes import Caller, command, query
-from ..tournaments import openings, rows
-from ..tournaments.rows import Entrant, Pairing, Tournament
+from ..tournaments import Entrant, Pairing, Tournament
 from . import teams, test_leases, versions, workers
 from .versions import Version
 from .workers import Worker
@@ -27,7 +27,7 @@ def take_work(tx: Transaction, caller: Caller, request: m.TakeWork) -> m.Work:
     waits = (
         "SELECT 1 WHERE EXISTS (SELECT 1 FROM versions WHERE state = 'waiting') "
         "OR EXISTS (SELECT 1 FROM test_games WHERE ended = 0) "
-        "OR EXISTS (SELECT 1 FROM pairings WHERE state = 'queued')"
+        "OR EXISTS (SELECT 1 FROM tournaments WHERE ended = 0 AND hosted = 1)"
     )
     if tx.draining or not tx.row(waits):
         return m.Work()
@@ -63,7 +63,7 @@ def _lease_build(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work
             "UPDATE versions SET state = 'building', attempts = attempts + 1 WHERE id = ?",
             version.id,
         )
-        [tournament] = rows.tournaments(tx, "id = ?", version.tournament)
+        tournament = tournaments.numbered(tx, version.tournament)
         order = m.BuildOrder(
             bot=version.handed_in,
             rules=tournament.rules,
@@ -76,18 +76,13 @@ def _lease_build(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work
 
 
 def _lease_game(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work | None:
-    taken = set(tx.rows("SELECT pairing, slot FROM workers WHERE pairing IS NOT NULL"))
-    choices = [
-        (pairing.id, index, tournament, pairing)
-        for tournament in rows.tournaments(tx, "ended = 0 AND hosted = 1 AND status = 'running'")
-        for pairing in _playable(tx, tournament, request, most=len(taken) + 1)
-        for index in pairing.unstarted
-        if (pairing.id, index) not in taken
-    ]
-    if not choices:
+    leased = set(tx.rows("SELECT pairing, slot FROM workers WHERE pairing IS NOT NULL"))
+    abilities = tournaments.Abilities(request.languages, request.unable, request.unable_house)
+    found = tournaments.game_for(tx, abilities, leased, partial(teams.is_frozen, now=tx.now))
+    if not found:
         return None
-    _, index, tournament, pairing = min(choices, key=lambda choice: choice[:2])
-    [(_, sides)] = rows.with_sides(tx, tournament, [pairing])
+    tournament, pairing, index = found
+    sides = tournaments.sides_of(tx, tournament, pairing)
     bots = [
         _contestant(tx, tournament, side, number)
         for side, number in zip(sides, pairing.versions, strict=True)
@@ -96,8 +91,8 @@ def _lease_game(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work 
         x=bots[index % 2],
         o=bots[1 - index % 2],
         rules=tournament.rules,
-        clock=games.read_clock(tournament.clock),
-        opening=openings.for_slot(tx, tournament, pairing, index),
+        clock=games.read_clock(pairing.clock),
+        opening=tournaments.opening_for(tx, tournament, pairing, index),
         lag_ms=tx.limits.lag_allowance_ms,
     )
     lease = workers.grant(
@@ -112,24 +107,6 @@ def _lease_game(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work 
     return m.Work(lease, game=order)
 
 
-def _playable(db: Database, tournament: Tournament, asker: m.TakeWork, most: int) -> list[Pairing]:
-    """Queued pairings that this worker can play. After the deadline, last hand-ins are awaited."""
-    obstacle = (
-        "SELECT 1 FROM entrants LEFT JOIN versions ON versions.tournament = entrants.tournament "
-        "AND versions.player = entrants.player "
-        "AND number = CASE seed WHEN first_seed THEN first_version ELSE second_version END "
-        "WHERE entrants.tournament = pairings.tournament AND seed IN (first_seed, second_seed) "
-        f"AND (house = '' AND (file IS NULL OR NOT {_among('language', asker.languages)}) "
-        f"OR {_among('file', asker.unable)} OR {_among('house', asker.unable_house)} "
-        f"OR building > 0 AND 1 = {teams.is_frozen(tournament, db.now):d})"
-    )
-    return rows.pairings(
-        db,
-        f"state = 'queued' AND tournament = ? AND NOT EXISTS ({obstacle}) ORDER BY id LIMIT ?",
-        *(tournament.id, *asker.languages, *asker.unable, *asker.unable_house, most),
-    )
-
-
 def _version(db: Database, tournament: int, side: Entrant, number: int | None) -> list[Version]:
     own = "tournament = ? AND player = ? AND number = ?"
     return versions.where(db, own, tournament, side.player_id, number)
@@ -142,12 +119,13 @@ def _contestant(db: Database, tournament: Tournament, side: Entrant, number: int
     return m.Contestant(name=side.name, bot=version.handed_in)
 
 
-def pairing_of(db: Database, worker: Worker) -> tuple[Tournament, Pairing, list[Entrant]]:
-    [tournament] = rows.tournaments(db, "id = ?", worker.tournament)
-    [(pairing, sides)] = rows.with_sides(
-        db, tournament, rows.pairings(db, "id = ?", worker.pairing)
-    )
-    return tournament, pairing, sides
+def pairing_of(db: Database, worker: Worker) -> tuple[Tournament, Pairing, list[Entrant]] | None:
+    """None if its lease is for something else, or the host has taken the pairing back."""
+    for pairing in tournaments.pairings(db, [worker.pairing or 0]):
+        tournament = tournaments.numbered(db, worker.tournament or 0)
+        if pairing.counts:
+            return tournament, pairing, tournaments.sides_of(db, tournament, pairing)
+    return None
 
 
 @command(m.RenewLease)
@@ -160,8 +138,8 @@ def renew_lease(tx: Transaction, caller: Caller, request: m.RenewLease) -> None:
 def get_leased_file(db: Database, request: m.GetLeasedFile) -> m.FilePart:
     worker = workers.holder(db, request.lease)
     leased = versions.where(db, "id = ?", worker.build or 0)
-    if worker.pairing:
-        tournament, _, (first, second) = pairing_of(db, worker)
+    if found := pairing_of(db, worker):
+        tournament, _, (first, second) = found
         leased += _version(db, tournament.id, first, worker.first_version)
         leased += _version(db, tournament.id, second, worker.second_version)
     if request.file in [*(one.file for one in leased), *test_leases.leased_files(db, worker)]:

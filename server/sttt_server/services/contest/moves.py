@@ -8,11 +8,11 @@ from sttt_protocol.rules import other
 from ...store import locks
 from ...store.base import Transaction
 from ...store.notices import MoveMade
+from .. import tournaments
 from ..games import ending
 from ..records import games
 from ..records.games import Game
 from ..routes import Caller, command
-from ..tournaments import openings, pairings
 from . import leases, reports, workers
 from .workers import Worker
 
@@ -42,21 +42,20 @@ def report_moves(tx: Transaction, caller: Caller, request: m.ReportMoves) -> Non
 
 def _start(tx: Transaction, worker: Worker) -> int:
     """Not if the host has paused, or the game was decided otherwise, since it was leased."""
-    if worker.slot is None or not worker.pairing:
+    found = leases.pairing_of(tx, worker)
+    tx.lock(*(locks.player(side.player_id) for side in (found[2] if found else ())))
+    if worker.slot is None or not (found := leases.pairing_of(tx, worker)):
         raise workers.lease_ended()
-    if tx.overlaps:
-        tx.lock(*(locks.player(side.player_id) for side in leases.pairing_of(tx, worker)[2]))
-    tournament, pairing, sides = leases.pairing_of(tx, worker)
+    tournament, pairing, sides = found
     played = (worker.first_version or 0, worker.second_version or 0)
-    if len(pairing.unstarted) == len(pairing.slots):
-        pairing.versions = played
-    due = tournament.status == "running" and worker.slot in pairing.unstarted
-    if not due or pairing.versions != played:
+    same_bots = pairing.versions == played or len(pairing.unstarted) == len(pairing.slots)
+    due = tournament.status == "running" and pairing.seated and worker.slot in pairing.unstarted
+    if not (due and same_bots):
         raise workers.lease_ended()
     x, o = (1, 0) if worker.slot % 2 else (0, 1)
     game = games.insert(
         tx,
-        openings.for_slot(tx, tournament, pairing, worker.slot),
+        tournaments.opening_for(tx, tournament, pairing, worker.slot),
         nodes=[],
         x_id=sides[x].player_id,
         o_id=sides[o].player_id,
@@ -65,11 +64,11 @@ def _start(tx: Transaction, worker: Worker) -> int:
         x_version=played[x],
         o_version=played[o],
         rules=tournament.rules,
-        clock=tournament.clock,
+        clock=pairing.clock,
         rated=bool(tournament.rated) and not any(side.house for side in sides),
         tournament=tournament.name,
     )
-    pairings.start_slot(tx, tournament, pairing, worker.slot, game)
+    tournaments.game_begun(tx, tournament, pairing, worker.slot, game, played, sides)
     tx.execute("UPDATE workers SET game = ? WHERE id = ?", game, worker.id)
     return game
 

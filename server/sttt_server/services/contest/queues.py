@@ -3,10 +3,10 @@
 from sttt_protocol import messages as m
 
 from ...store.base import Database
+from .. import tournaments
 from ..records import games
 from ..routes import query
-from ..tournaments import rows
-from ..tournaments.rows import Tournament
+from ..tournaments import Tournament
 from . import leases, workers
 from .versions import PENDING
 from .workers import Worker
@@ -29,15 +29,15 @@ def get_workers(db: Database, request: m.GetWorkers) -> m.Workers:
         )
         for worker in everybody
     ]
-    hosted = rows.tournaments(db, "ended = 0 AND hosted = 1 ORDER BY id")
+    hosted = tournaments.hosted(db)
     tokens = [name for (name,) in db.rows("SELECT name FROM worker_tokens ORDER BY name")]
     return m.Workers(shown, [_queue(db, each, everybody) for each in hosted], tokens)
 
 
 def _doing(db: Database, worker: Worker) -> str | None:
-    if worker.pairing:
-        tournament, _, (first, second) = leases.pairing_of(db, worker)
-        return f"playing {first.name} - {second.name} in {tournament.name}"
+    if found := leases.pairing_of(db, worker):
+        tournament, _, (first, second) = found
+        return f"playing {first.label} - {second.label} in {tournament.name}"
     if worker.test_game:
         return "playing a test game"
     for team, number in db.rows(
@@ -51,7 +51,7 @@ def _doing(db: Database, worker: Worker) -> str | None:
 
 def _queue(db: Database, tournament: Tournament, everybody: list[Worker]) -> m.Queue:
     own = [worker for worker in everybody if worker.pairing and worker.tournament == tournament.id]
-    queued = rows.pairings(db, "state = 'queued' AND tournament = ?", tournament.id)
+    queued = [one for one in tournaments.open_pairings(db, tournament) if one.state == "queued"]
     unstarted = {(pairing.id, index) for pairing in queued for index in pairing.unstarted}
     needed = db.rows(
         "SELECT DISTINCT language FROM versions JOIN entrants USING (tournament, player) "

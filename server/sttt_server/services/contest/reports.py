@@ -13,11 +13,11 @@ from sttt_protocol.referee import Referee
 from sttt_protocol.rules import SIDES, other
 
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..games import history
 from ..records import games
 from ..records.games import Game
 from ..routes import query
-from ..tournaments import entries
 from . import teams
 from .teams import Team
 from .workers import Worker
@@ -97,7 +97,7 @@ def get_bot_reports(db: Database, request: m.GetBotReports) -> m.BotReports:
     if request.version:
         wanted += [f"CASE x_id WHEN player THEN x_version ELSE o_version END = {request.version:d}"]
     if request.opponent:
-        opponent = entries.find(db, team.tournament, request.opponent)
+        opponent = tournaments.find_entrant(db, team.tournament, request.opponent)
         wanted += [f"{opponent.player_id:d} IN (x_id, o_id)"]
     if request.outcome:
         wanted += [_OUTCOMES[request.outcome]]

@@ -7,10 +7,10 @@ from sttt_protocol import messages as m
 
 from ...store import locks
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..records import files, players
 from ..records.players import Player
-from ..tournaments import entries, rows
-from ..tournaments.rows import Tournament
+from ..tournaments import Tournament
 
 # A helper hands in for a team, and does not read its files.
 _HELPERS_MAY = (m.BeginUpload, m.UploadPart, m.HandIn, m.GetVersions, m.UseVersion)
@@ -30,7 +30,8 @@ class Team(NamedTuple):
         """Adds to the tournament's record."""
         tx.done_by = self.by
         try:
-            self.tournament.note(tx, action, self.player.name, note)
+            who = self.player
+            tournaments.note(tx, self.tournament, action, who.name, player=who.id, detail=note)
         finally:
             tx.done_by = ""
 
@@ -41,7 +42,7 @@ def is_admin_token(db: Database, token: str) -> bool:
 
 
 def hosted(db: Database, name: str) -> Tournament:
-    tournament = rows.named(db, name)
+    tournament = tournaments.named(db, name)
     if not tournament.hosted:
         problem = f"{tournament.name} takes no hand-ins: its bots connect by themselves"
         raise Refusal(ErrorCode.CONFLICT, problem)
@@ -99,10 +100,10 @@ def _staff(db: Database, tournament: Tournament, request: m.TeamRequest) -> str:
 
 
 def named(db: Database, tournament: Tournament, name: str) -> Team:
-    entrant = entries.find(db, tournament, name)
-    if entrant.house or not entrant.player:
-        raise Refusal(ErrorCode.CONFLICT, f"{entrant.name} is not a team that hands bots in")
-    return Team(tournament, entrant.player)
+    entrant = tournaments.find_entrant(db, tournament, name)
+    if entrant.house or not (player := players.by_id(db, entrant.player_id)):
+        raise Refusal(ErrorCode.CONFLICT, f"{entrant.label} is not a team that hands bots in")
+    return Team(tournament, player)
 
 
 def is_frozen(tournament: Tournament, now: int) -> bool:
@@ -115,6 +116,8 @@ def _why_frozen(tournament: Tournament, now: int) -> str | None:
         return f"the deadline of {tournament.name} has passed"
     if tournament.ended:
         return f"{tournament.name} is {tournament.status}"
+    if tournament.time_is_up(now):
+        return f"the time of {tournament.name} is up"
     if tournament.status != "open" and not tournament.traits.continuous:
         return f"{tournament.name} has started"
     return None
@@ -137,10 +140,10 @@ def why_closed(db: Database, team: Team) -> str | None:
 def check_takes_part(db: Database, team: Team) -> None:
     """Refuses an account that is not in the tournament, and may not enter it."""
     tournament, player = team.tournament, team.player
-    entrant = rows.entrant(db, tournament, player.id)
+    entrant = tournaments.entrant(db, tournament, player.id)
     # A finished event still takes a late version, for a later stage or a replay.
     if not (tournament.status == "finished" and entrant and entrant.active):
-        entries.check_may_join(tournament, player.name, True, entrant)
+        tournaments.check_may_join(tournament, player.name, True, entrant)
 
 
 def check_may_change(db: Database, team: Team) -> None:

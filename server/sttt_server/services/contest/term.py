@@ -5,8 +5,9 @@ from sttt_protocol import messages as m
 from sttt_protocol.spreadsheets import utc
 
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..routes import Caller, command, query
-from ..tournaments.rows import Tournament
+from ..tournaments import Tournament
 from . import teams, versions
 from .versions import MOST_WAITING, Version
 
@@ -22,7 +23,9 @@ def extend_deadline(tx: Transaction, caller: Caller, request: m.ExtendDeadline) 
         own = "tournament = ? AND player = ?"
         if not tx.execute(f"DELETE FROM extensions WHERE {own} RETURNING player", *team.key):
             raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.name} has no extension")
-        tournament.note(tx, "end_extension", team.player.name, request.note)
+        tournaments.note(
+            tx, tournament, "end_extension", team.player.name, request.note, player=team.player.id
+        )
         return
     if request.until <= max(tx.now, tournament.deadline_at or 0):
         problem = "`until` must be in the future, and later than the deadline"
@@ -32,8 +35,10 @@ def extend_deadline(tx: Transaction, caller: Caller, request: m.ExtendDeadline) 
         "ON CONFLICT (tournament, player) DO UPDATE SET until_at = excluded.until_at",
         *(*team.key, request.until),
     )
-    reason = f": {request.note}" if request.note else ""
-    tournament.note(tx, "extension", team.player.name, f"until {utc(request.until)}{reason}")
+    who, until = team.player, f"until {utc(request.until)}"
+    tournaments.note(
+        tx, tournament, "extension", who.name, request.note, player=who.id, detail=until
+    )
 
 
 @command(m.PostNotice)
@@ -42,7 +47,9 @@ def post_notice(tx: Transaction, caller: Caller, request: m.PostNotice) -> None:
     tx.execute("DELETE FROM notices WHERE tournament = ?", tournament.id)
     if text:
         tx.execute("INSERT INTO notices VALUES (?, ?, ?)", tournament.id, tx.now, text)
-    tournament.note(tx, "notice", note=" ".join(text.split())[:_NOTE_LENGTH] or "taken down")
+    tournaments.note(
+        tx, tournament, "notice", note=" ".join(text.split())[:_NOTE_LENGTH] or "taken down"
+    )
 
 
 def notice(db: Database, tournament: Tournament) -> str | None:
@@ -66,8 +73,8 @@ def check_again(tx: Transaction, caller: Caller, request: m.CheckAgain) -> m.Che
     for (player,) in set(again):
         versions.count_pending(tx, tournament.id, player)
     if again:
-        subject = team.player.name if team else ""
-        tournament.note(tx, "check_again", subject, f"failed versions: {len(again)}")
+        who, detail = team and team.player.id, f"failed versions: {len(again)}"
+        tournaments.note(tx, tournament, "check_again", player=who, detail=detail)
     return m.CheckingAgain(len(again))
 
 

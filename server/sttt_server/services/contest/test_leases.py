@@ -9,9 +9,9 @@ from sttt_protocol import messages as m
 from sttt_protocol.rules import other
 
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..records import files, games
 from ..routes import Caller, command
-from ..tournaments import rows
 from . import reports, teams, test_games, versions, workers
 from .test_games import SHARE, TestGame
 from .workers import Worker
@@ -36,7 +36,7 @@ def next_for(db: Database, asker: m.TakeWork) -> TestGame | None:
 
 def must_share(db: Database) -> bool:
     """Whether games are being played that test games may not simply go ahead of."""
-    running = rows.tournaments(db, "ended = 0 AND hosted = 1 AND status = 'running'")
+    running = [one for one in tournaments.hosted(db) if one.status == "running"]
     return any(not one.traits.fitted or teams.is_frozen(one, db.now) for one in running)
 
 
@@ -54,7 +54,7 @@ def lease(tx: Transaction, worker: Worker, asker: m.TakeWork, game: TestGame) ->
     tx.execute("UPDATE test_games SET attempts = attempts + 1 WHERE id = ?", game.id)
     turn = tx.value("SELECT max(last_turn) FROM test_turns") + 1
     tx.execute("UPDATE test_turns SET last_turn = ? WHERE player = ?", turn, game.player)
-    [tournament] = rows.tournaments(tx, "id = ?", game.tournament)
+    tournament = tournaments.numbered(tx, game.tournament)
     x, o = bots if game.side == "x" else bots[::-1]
     order = m.GameOrder(
         x=x,
@@ -124,7 +124,7 @@ def report_test_game(tx: Transaction, caller: Caller, request: m.ReportTestGame)
 def _report(
     db: Database, game: TestGame, played: m.ReportTestGame, end: m.GameEnding
 ) -> m.BotReport:
-    [tournament] = rows.tournaments(db, "id = ?", game.tournament)
+    tournament = tournaments.numbered(db, game.tournament)
     moves, forfeit = [*game.opening, *played.moves], end.forfeit
     try:
         outcome = Position.from_moves(moves, tournament.rules).outcome

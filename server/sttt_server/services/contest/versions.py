@@ -14,7 +14,7 @@ from sttt_protocol import messages as m
 from sttt_protocol.messages.submissions import Speaks
 
 from ...store.base import Database, Transaction
-from ..tournaments import entries, rounds, rows
+from .. import tournaments
 from .teams import Team
 
 PENDING = "state IN ('waiting', 'building')"
@@ -90,12 +90,8 @@ def kept_file(version: Version) -> int:
 
 
 def count_pending(tx: Transaction, tournament: int, player: int) -> None:
-    own = "tournament = ? AND player = ?"
-    tx.execute(
-        f"UPDATE entrants SET building = (SELECT count(*) FROM versions WHERE {own} AND {PENDING}) "
-        f"WHERE {own}",
-        *(tournament, player) * 2,
-    )
+    sql = f"SELECT count(*) FROM versions WHERE tournament = ? AND player = ? AND {PENDING}"
+    tournaments.set_building(tx, tournament, player, tx.value(sql, tournament, player))
 
 
 def settle(tx: Transaction, version: Version, *, passed: bool, words: str) -> None:
@@ -118,10 +114,9 @@ def choose(tx: Transaction, version: Version) -> None:
         "AND (chosen = 1) != (id = ?)",
         *(version.tournament, version.player, version.id),
     )
-    [tournament] = rows.tournaments(tx, "id = ?", version.tournament)
+    tournament = tournaments.numbered(tx, version.tournament)
     if not tournament.ended and (tournament.traits.continuous or not _has_played(tx, version)):
-        entries.set_version(tx, tournament, version.player, version.number)
-        rounds.move_on(tx, tournament)
+        tournaments.set_version(tx, tournament, version.player, version.number)
 
 
 def _has_played(db: Database, version: Version) -> bool:

@@ -8,9 +8,9 @@ from sttt_protocol.levels import LEVELS, parse_level
 
 from ...domain import ranges
 from ...store.base import Database
+from .. import tournaments
 from ..records import games
 from ..routes import query
-from ..tournaments import rows
 from . import teams
 
 _Played = tuple[float, bytes]  # the team's points, and the moves
@@ -33,7 +33,7 @@ def get_yardsticks(db: Database, request: m.GetYardsticks) -> m.Yardsticks:
         if rival in houses and result != "void":
             points = 0.5 if result == "draw" else float(result == side)
             played[houses[rival]][version].append((points, games.moves_in(log or b"")))
-    entrant = rows.entrant(db, team.tournament, team.player.id)
+    entrant = tournaments.entrant(db, team.tournament, team.player.id)
     current = entrant.version if entrant else 0
     return m.Yardsticks([_shown(h, played[h], current) for h in sorted(played, key=_strength)])
 

@@ -9,11 +9,11 @@ from sttt_protocol import messages as m
 from sttt_protocol.spreadsheets import for_excel, to_csv, utc
 
 from ...store.base import Database
+from .. import tournaments
 from ..contest import term
 from ..records import labels
 from ..rosters import tables
 from ..routes import query
-from ..tournaments import rows, views
 from . import paging
 from .paging import Page
 
@@ -25,7 +25,7 @@ _VERSION_COLUMNS = (
 
 @query(m.GetPrivateExport)
 def get_private_export(db: Database, request: m.GetPrivateExport) -> m.Export:
-    hosted = rows.named(db, request.tournament).hosted
+    hosted = tournaments.named(db, request.tournament).hosted
     sections = (_grades, _record, _versions) if hosted else (_results, _record)
     return paging.reply(db, request.tournament, request.cursor, sections)
 
@@ -39,7 +39,7 @@ def _results(db: Database, name: str, start: int) -> Page:
 
 
 def _record(db: Database, name: str, start: int) -> Page:
-    page = cast(m.TournamentLog, views.get_log.serve(db, m.GetTournamentLog(name, start)))
+    page = cast(m.TournamentLog, tournaments.get_log.serve(db, m.GetTournamentLog(name, start)))
     lines = [(utc(one.done_at), one.action, one.subject, one.note, one.by) for one in page.entries]
     text = paging.csv_page(("time", "action", "subject", "note", "by"), lines, start, page.next)
     return Page({"record.csv": text}, page.next)

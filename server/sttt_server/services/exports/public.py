@@ -13,10 +13,10 @@ from sttt_protocol.results import game_json, standings_csv, standings_data
 from sttt_protocol.spreadsheets import for_excel, utc
 
 from ...store.base import Database
+from .. import tournaments
 from ..games import history
 from ..records import labels
 from ..routes import query
-from ..tournaments import views
 from . import paging
 from .paging import Page
 
@@ -31,7 +31,9 @@ def get_export(db: Database, request: m.GetExport) -> m.Export:
 
 
 def _table(db: Database, name: str) -> m.Standings:
-    return labels.attach(db, cast(m.Standings, views.get_standings.serve(db, m.GetStandings(name))))
+    return labels.attach(
+        db, cast(m.Standings, tournaments.get_standings.serve(db, m.GetStandings(name)))
+    )
 
 
 def _script(call: str, data: object) -> bytes:
@@ -67,14 +69,14 @@ def _standings(db: Database, name: str, start: int) -> Page:
 
 
 def _corrections(db: Database, name: str, start: int) -> Page:
-    page = cast(m.Corrections, views.get_corrections.serve(db, m.GetCorrections(name, start)))
+    page = cast(m.Corrections, tournaments.get_corrections.serve(db, m.GetCorrections(name, start)))
     rows = [(utc(entry.done_at), entry.subject, entry.note) for entry in page.entries]
     text = paging.csv_page(("time", "game", "correction"), rows, start, page.next)
     return Page({"corrections.csv": text}, page.next)
 
 
 def _pairings(db: Database, name: str, start: int) -> Page:
-    page = cast(m.Pairings, views.get_pairings.serve(db, m.GetPairings(name, cursor=start)))
+    page = cast(m.Pairings, tournaments.get_pairings.serve(db, m.GetPairings(name, cursor=start)))
     text = b",\n".join(map(msgspec.json.encode, page.pairings))
     if not start:
         text = b'{"pairings": [\n' + text

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from sttt_protocol import ErrorCode, Refusal, codec
@@ -54,6 +55,12 @@ def where(db: Database, condition: str, *parameters: object) -> list[Player]:
 def by_id(db: Database, player: int) -> Player | None:
     """None for a guest that has expired or lost its name."""
     return next(iter(where(db, "id = ?", player)), None)
+
+
+def by_ids(db: Database, ids: Collection[int]) -> dict[int, Player]:
+    """Those that exist."""
+    found = where(db, f"id IN ({', '.join('?' * len(ids))})", *ids) if ids else []
+    return {player.id: player for player in found}
 
 
 def by_name(db: Database, name: str) -> Player | None:

@@ -8,6 +8,8 @@ that it survives a restart. The players' ratings change together, in the last st
 from ...domain import glicko
 from ...domain.glicko import Glicko
 from ...store.base import Database, Transaction
+from . import ratings
+from .games import Game
 from .ratings import X_SCORE
 
 GAMES_PER_STEP = 100
@@ -18,6 +20,16 @@ def begin(tx: Transaction) -> None:
     tx.execute("DELETE FROM rerating")
     tx.execute("DELETE FROM rerated")
     tx.execute("INSERT INTO rerating VALUES (0, 0)")
+
+
+def annul(tx: Transaction, game: Game) -> None:
+    """Makes a finished game void, as if it had never been played."""
+    assert game.result
+    ratings.take_back(tx, game.info, game.result, head_to_head=True)
+    sql = "UPDATE games SET result = 'void', reason = 'set_aside', corrected = NULL WHERE id = ?"
+    tx.execute(sql, game.id)
+    if game.rated:
+        begin(tx)
 
 
 def keep_up(tx: Transaction) -> None:

@@ -12,11 +12,11 @@ from sttt_protocol.messages.base import is_name
 
 from ...domain.display_names import ascii_names, key
 from ...store.base import Database, Transaction
+from .. import tournaments
 from ..accounts import display_names, entering
 from ..records import players
 from ..routes import Caller, command, query
-from ..tournaments import rows
-from ..tournaments.rows import Tournament
+from ..tournaments import Tournament
 from .reading import Entry, Roster, complain, read_roster
 from .sheets import BadRoster
 from .tables import with_details
@@ -41,7 +41,7 @@ def _plan(
     """Makes every check, and writes nothing."""
     with _refused_as(ErrorCode.BAD_MESSAGE):
         roster = read_roster(request.data, request.column, plain=bool(request.plain))
-    names = [one.name for one in rows.entrants(db, tournament)] if tournament else []
+    names = [one.name for one in tournaments.entrants(db, tournament)] if tournament else []
     entered = {name: name for name in names} | display_names.of(db, names)
     named = _give_names(db, roster.entries, entered)
     problems = entering.conflicts(db, tournament, list(named), request.guests)
@@ -99,7 +99,7 @@ def _shown(name: str, entry: Entry) -> str | None:
 @query(m.PreviewRoster)
 def preview_roster(db: Database, request: m.PreviewRoster) -> m.RosterPreview:
     roster, named = _plan(
-        db, rows.named(db, request.tournament) if request.tournament else None, request
+        db, tournaments.named(db, request.tournament) if request.tournament else None, request
     )
     entrants = [
         m.RosterEntrant(name, _shown(name, entry), len(entry.details))
@@ -110,13 +110,13 @@ def preview_roster(db: Database, request: m.PreviewRoster) -> m.RosterPreview:
 
 @command(m.EnterRoster)
 def enter_roster(tx: Transaction, caller: Caller, request: m.EnterRoster) -> m.RosterEntered:
-    tournament = rows.named(tx, request.tournament)
+    tournament = tournaments.named(tx, request.tournament)
     named = _plan(tx, tournament, request).named
     close = request.close is not False
     tokens = entering.enter_roster(
         tx, tournament, list(named), request.guests, close=close, note=request.note
     ).tokens
-    ids = {one.name: one.player_id for one in rows.entrants(tx, tournament)}
+    ids = {one.name: one.player_id for one in tournaments.entrants(tx, tournament)}
     lines = []
     for issued, (name, entry) in zip(tokens, named.items(), strict=True):
         player, shown = ids[issued.name], _shown(name, entry)

@@ -8,10 +8,10 @@ import msgspec
 from sttt_protocol import messages as m
 
 from ...store.base import Database
+from .. import tournaments
 from ..accounts import display_names
 from ..records import people
 from ..routes import query
-from ..tournaments import rows, views
 
 _PAGE_BYTES = 500_000
 _FIGURES = (
@@ -41,20 +41,20 @@ def _text(value: object) -> str:
     return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def _details(db: Database, tournament: rows.Tournament) -> dict[str, Details]:
+def _details(db: Database, tournament: tournaments.Tournament) -> dict[str, Details]:
     teams = people.of_tournament(db, tournament.id)
     return {
         entrant.name: [member.columns for member in teams[entrant.player_id]]
-        for entrant in rows.entrants(db, tournament)
+        for entrant in tournaments.entrants(db, tournament)
         if entrant.player_id in teams
     }
 
 
 def results(db: Database, name: str) -> list[list[str]]:
     """The standings with the roster's columns, under their headings."""
-    standings = views.get_standings.serve(db, m.GetStandings(name))
+    standings = tournaments.get_standings.serve(db, m.GetStandings(name))
     assert isinstance(standings, m.Standings)
-    details = _details(db, rows.named(db, name))
+    details = _details(db, tournaments.named(db, name))
     shown = display_names.of(db, [line.name for line in standings.standings])
     entrants = []
     for line in standings.standings:
@@ -71,5 +71,5 @@ def get_results(db: Database, request: m.GetResults) -> m.Results:
     rest = results(db, request.tournament)[start:]
     sizes = accumulate(len(msgspec.msgpack.encode(row)) for row in rest)
     count = max(1, len(list(takewhile(lambda size: size <= _PAGE_BYTES, sizes))))
-    private = bool(_details(db, rows.named(db, request.tournament)))
+    private = bool(_details(db, tournaments.named(db, request.tournament)))
     return m.Results(rest[:count], private, next=start + count if count < len(rest) else None)

@@ -1,49 +1,70 @@
 """Tournaments. The names here are all that the rest of the server uses.
 
-Nothing but a cache is kept in memory, so a restart or another node carries on from the rows.
+The rules are in `domain.tournament`, `runner` applies them, and `repository` holds the SQL. Nothing
+but a cache is kept in memory, so a restart or another node carries on from the rows.
 """
 
-from collections.abc import Callable
-
-from ...store.base import Transaction
+from ...domain.tournament.actions import Action, Before
+from ...domain.tournament.model import Entrant, Pairing, Tournament
+from ...store.base import Database, Transaction
 from ..records.players import Player
-from . import entries, news, rounds, rows
-from .background import work as work
-from .news import tell_missed as tell_missed
-from .pairings import reads_to_score as reads_to_score
-from .rounds import game_ended as game_ended
-from .rows import HELD_PLAYERS as HELD_PLAYERS
-from .rows import holds_name as holds_name
+from . import controls, corrections, entries, info, setup, views
+from .corrections import undo
+from .entries import (
+    before_changing,
+    check_may_join,
+    check_may_return,
+    check_room,
+    enter,
+    enter_itself,
+    erase,
+    note_entry,
+    set_version,
+    take_out,
+)
+from .entries import find as find_entrant
+from .news import tell_missed
+from .record import note
+from .repository import (
+    HELD_PLAYERS,
+    Abilities,
+    entered_by,
+    entrant,
+    entrants,
+    forget_versions,
+    hosted,
+    named,
+    numbered,
+    open_pairings,
+    pairings,
+    remove_notes,
+    set_building,
+    sides_of,
+    update,
+)
+from .repository import rename as player_renamed
+from .runner import amend, game_begun, game_ended, opening_for, reads_to_score, tick
+from .views import get_corrections, get_log, get_pairings, get_standings
+from .work import game_for
+
+ROUTES = controls, corrections, entries, info, setup, views
+
+
+def holds_name(db: Database, player: Player) -> bool:
+    """False for a guest whose name anybody may take."""
+    return bool(player.registered or player.online or player.playing or entered_by(db, player.id))
 
 
 def player_banned(tx: Transaction, player: Player) -> None:
     """Called before the player's remaining live games are forfeited."""
-    for tournament in rows.entered_by(tx, player):
-        entrant = rows.entrant(tx, tournament, player.id)
-        if entrant and entrant.status != "disqualified":
-            entries.remove(tx, tournament, entrant, "disqualified", "banned")
+    for tournament in entered_by(tx, player.id):
+        if (one := entrant(tx, tournament, player.id)) and one.status != "disqualified":
+            entries.remove(tx, tournament, one, "disqualified", "banned")
 
 
 def player_erased(tx: Transaction, player: Player) -> None:
     """As `player_banned`, but its results so far stand."""
-    for tournament in rows.entered_by(tx, player):
-        entrant = rows.entrant(tx, tournament, player.id)
-        if entrant and entrant.active:
-            entries.remove(tx, tournament, entrant, "withdrawn", None)
-
-
-def rewrite_notes(tx: Transaction, change: Callable[[str], str]) -> None:
-    """Passes the reason for each correction through `change`."""
-    for pairing in rows.pairings(tx, "games LIKE ?", '%"corrected"%'):
-        for slot in pairing.slots:
-            slot.note = slot.note and change(slot.note)
-        pairing.save(tx)
-
-
-def tick(tx: Transaction) -> None:
-    """Every node calls this four times a second. It writes only when something is due."""
-    tx.lock_only()
-    tx.read_ahead(lambda: news.has_delivered(tx), lambda: rows.with_work_due(tx))
-    news.confirm_delivery(tx)
-    for tournament in [] if tx.draining else rows.with_work_due(tx):
-        rounds.tick(tx, tournament)
+    for tournament in entered_by(tx, player.id):
+        if (one := entrant(tx, tournament, player.id)) and one.active:
+            entries.remove(tx, tournament, one, "withdrawn", None)
+    forget_versions(tx, player.id)

@@ -1,73 +1,78 @@
 """A tournament's terms and progress, and what one entrant is waiting for."""
 
+from collections.abc import Sequence
+
 from sttt_protocol import Refusal
 from sttt_protocol import messages as m
+from sttt_protocol.formats import FORMATS
 
+from ...domain.tournament import formats
+from ...domain.tournament.formats import arena
+from ...domain.tournament.model import Entrant, Pairing, Tournament
 from ...store.base import Database
 from ..records import games, players
 from ..routes import query
-from . import entries, formats, rows, stages
-from .formats.arena import DURATION_MS
-from .rows import Entrant, Pairing, Tournament
+from . import entries, repository
 
 _LISTED = 500
+Wait = tuple[str | None, int | None]  # for what, and for how long at most
 
 
 @query(m.GetTournaments)
 def get_tournaments(db: Database, request: m.GetTournaments) -> m.Tournaments:
-    """Those that have not ended come first, and the newest first."""
-    found = rows.tournaments(db, "1 = 1 ORDER BY ended, id DESC LIMIT ?", _LISTED)
-    links = stages.links(db, [tournament.id for tournament in found])
-    return m.Tournaments([_info(one, db.now, *links[one.id]) for one in found])
+    return m.Tournaments(describe_all(db, repository.newest(db, _LISTED)), [*FORMATS.values()])
 
 
 def describe(db: Database, tournament: Tournament) -> m.TournamentInfo:
-    return _info(tournament, db.now, *stages.links(db, [tournament.id])[tournament.id])
+    return describe_all(db, [tournament])[0]
 
 
-def _info(
-    tournament: Tournament, now: int, seeded_from: list[str], next_stages: list[str]
-) -> m.TournamentInfo:
-    traits, (waiting_for, left_ms) = tournament.traits, _wait(tournament, now)
-    timed = "duration_ms" in traits.settings
-    usual_ms = None if "ends_at" in traits.settings else DURATION_MS
+def describe_all(db: Database, found: Sequence[Tournament]) -> list[m.TournamentInfo]:
+    ids = [tournament.id for tournament in found]
+    links, corrections = repository.links(db, ids), repository.corrections(db, ids)
+    return [_info(one, db.now, links[one.id], len(corrections[one.id])) for one in found]
+
+
+def _info(one: Tournament, now: int, links: repository.Links, corrections: int) -> m.TournamentInfo:
+    waiting_for, left_ms = _wait(one, now)
     return m.TournamentInfo(
-        name=tournament.name,
-        title=tournament.title,
-        format=traits.nearest,
-        rules=tournament.rules,
-        clock=games.read_clock(tournament.clock),
-        status=tournament.status,
-        round=tournament.round,
-        rounds=tournament.rounds,
-        entrants=tournament.entered,
-        games_done=tournament.games_done,
-        games_total=tournament.games_total,
-        starts_at=tournament.starts_at,
-        ends_at=tournament.ends_at,
-        revision=tournament.revision,
-        games_per_pairing=tournament.games_per_pairing,
-        entry=tournament.entry,
-        rated=bool(tournament.rated),
-        kind=tournament.format,
+        name=one.name,
+        title=one.title,
+        format=one.format,
+        traits=one.traits,
+        rules=one.rules,
+        clock=games.read_clock(one.clock),
+        status=one.status,
+        round=one.round,
+        rounds=one.planned_rounds or one.rounds,
+        entrants=one.entered,
+        games_done=one.games_done,
+        games_total=one.games_done if one.status == "finished" else one.games_total,
+        starts_at=None if one.ended else one.starts_at,
+        ends_at=one.ends_at,
+        revision=one.revision,
+        games_per_pairing=one.games_per_pairing,
+        entry=one.entry,
+        rated=bool(one.rated),
         waiting_for=waiting_for,
         left_ms=left_ms,
-        round_name=_round_name(tournament),
-        duration_ms=(tournament.duration_ms or usual_ms) if timed else None,
-        round_break_ms=tournament.round_break_ms,
-        no_show_ms=tournament.no_show_ms,
-        groups=tournament.group_count or None,
-        third_place=bool(tournament.third_place),
-        openings=tournament.openings,
-        hosted=bool(tournament.hosted),
-        deadline=tournament.deadline_at,
-        corrections=tournament.corrections,
-        seeded_from=seeded_from,
-        next_stages=next_stages,
+        round_name=_round_name(one),
+        decider=formats.of(one).decider(),
+        duration_ms=one.duration_ms or (arena.DURATION_MS if one.format == "arena" else None),
+        round_break_ms=one.round_break_ms,
+        no_show_ms=one.no_show_ms,
+        groups=one.group_count or None,
+        third_place=bool(one.third_place),
+        openings=one.openings,
+        hosted=bool(one.hosted),
+        deadline=one.deadline_at,
+        corrections=corrections,
+        seeded_from=links.sources,
+        next_stages=links.next_stages,
     )
 
 
-def _wait(tournament: Tournament, now: int) -> tuple[str | None, int | None]:
+def _wait(tournament: Tournament, now: int) -> Wait:
     """What the whole tournament awaits, and the time until then or until its end."""
     starts_at, ends_at = tournament.starts_at, tournament.ends_at
     if tournament.ended:
@@ -94,56 +99,50 @@ def _round_name(tournament: Tournament) -> str | None:
 
 @query(m.GetEntryStatus)
 def get_entry_status(db: Database, request: m.GetEntryStatus) -> m.EntryStatus:
-    tournament = rows.named(db, request.tournament)
-    player, entrant = players.by_name(db, request.name), None
-    if player:
-        entrant = rows.entrant(db, tournament, player.id)
+    tournament, player = repository.named(db, request.tournament), players.find(db, request.name)
+    entrant = repository.entrant(db, tournament, player.id) if player else None
     status = m.EntryStatus(describe(db, tournament), entrant.public_status if entrant else "none")
     try:
-        entries.check_may_join(
-            tournament, request.name, bool(player and player.registered), entrant
-        )
+        name, registered = (player.label, player.registered) if player else (request.name, 0)
+        entries.check_may_join(tournament, name, bool(registered), entrant)
     except Refusal as refusal:
         status.join_refusal = refusal.message
     if not entrant or not entrant.active or tournament.ended:
         return status
-    latest = rows.pairings(db, "id = ?", entrant.pairing or entrant.last_pairing)
-    if any(_is_eliminated(tournament, entrant, last) for last in latest):
+    in_rounds = not tournament.traits.continuous
+    latest = repository.latest_pairing(db, tournament, entrant.seed) if in_rounds else None
+    if entries.is_eliminated(tournament, entrant, latest):
         status.status = "eliminated"
         return status
 
     status.withdrawal_is_final = tournament.traits.bracket and tournament.status != "open"
-    opened = rows.with_sides(db, tournament, latest if entrant.pairing else [])
-    for pairing, sides in opened:
-        status.opponent = next((one.name for one in sides if one.seed != entrant.seed), None)
-        status.forfeits = bool(status.opponent) * (len(pairing.slots) - len(pairing.marks))
+    pairing = next(iter(repository.pairings(db, [entrant.pairing])), None)
+    others = repository.sides(db, tournament, [pairing] if pairing else [])
+    opponent = next((one for seed, one in others.items() if seed != entrant.seed), None)
+    if pairing and opponent:
+        status.opponent = opponent.name
+        status.forfeits = len(pairing.slots) - len(pairing.marks)
         if pairing.live:
             return status
     if tournament.status == "paused":
-        status.waiting_for = "pause"
-        status.left_ms = status.info.left_ms if tournament.running_at else None
-    elif opened:
-        status.waiting_for, status.left_ms = _pairing_wait(db, tournament, entrant, *opened[0])
+        wait: Wait = "pause", status.info.left_ms if tournament.running_at else None
+    elif pairing:
+        wait = _pairing_wait(tournament, entrant, opponent, pairing, db.now)
     elif status.info.waiting_for:
-        status.waiting_for, status.left_ms = status.info.waiting_for, status.info.left_ms
-    elif tournament.traits.continuous:
-        status.waiting_for = "pairing" if entrant.present else "you"
-        status.left_ms = status.info.left_ms
+        wait = status.info.waiting_for, status.info.left_ms
+    elif not in_rounds:
+        wait = ("pairing", status.info.left_ms) if entrant.present else ("you", None)
     else:
-        bye = any(last.round == tournament.round and not last.second for last in latest)
-        status.waiting_for = "bye" if bye else "round"
+        bye = latest and latest.round == tournament.round and not latest.second
+        wait = "bye" if bye else "round", None
+    status.waiting_for, status.left_ms = wait
     return status
 
 
 def _pairing_wait(
-    db: Database, tournament: Tournament, entrant: Entrant, pairing: Pairing, sides: list[Entrant]
-) -> tuple[str, int | None]:
-    if all(side.present for side in sides):
-        return "bye" if len(sides) == 1 else "worker" if tournament.hosted else "busy", None
+    tournament: Tournament, entrant: Entrant, opponent: Entrant | None, pairing: Pairing, now: int
+) -> Wait:
+    if entrant.present and (not opponent or opponent.present):
+        return "bye" if not opponent else "worker" if tournament.hosted else "busy", None
     forfeit_at = pairing.forfeit_at(tournament)
-    return "opponent" if entrant.present else "you", forfeit_at and max(0, forfeit_at - db.now)
-
-
-def _is_eliminated(tournament: Tournament, entrant: Entrant, last: Pairing) -> bool:
-    lost = last.winner not in (None, entrant.seed)
-    return lost and not formats.of(tournament).layout()[last.round - 1][last.board - 1].loser_stays
+    return "opponent" if entrant.present else "you", forfeit_at and max(0, forfeit_at - now)

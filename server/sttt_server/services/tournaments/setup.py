@@ -1,4 +1,4 @@
-"""A tournament before its start: creating, editing and deleting it, and its yardsticks."""
+"""A tournament's terms: creating, editing and deleting it, and its yardsticks."""
 
 import zlib
 from itertools import count
@@ -9,89 +9,91 @@ from sttt_protocol.clock import DEFAULT_CLOCK, Clock
 from sttt_protocol.formats import FORMATS, OWN_SETTINGS
 from sttt_protocol.levels import parse_level
 
+from ...domain.tournament import advance, formats, openings
+from ...domain.tournament.actions import Change
+from ...domain.tournament.formats import arena
+from ...domain.tournament.model import Tournament
 from ...store.base import Database, Transaction
-from ..records import audit, games, players
-from ..routes import Caller, command
-from . import entries, hand_ins, news, openings, rows, stages
-from .rows import Tournament
+from ..records import audit, files, games, players
+from ..routes import Caller, command, query
+from . import entries, news, record, repository, runner, stages
 
-GAMES_PER_PAIRING = 2
-NO_SHOW_MS = 60_000
 HOSTED_CLOCK = Clock(base_ms=10_000, increment_ms=100, first_move_ms=2000)
+Terms = m.CreateTournament | m.EditTournament
 
-# The terms that are stored as they come: the field, its column, and the value for none.
-_TERMS: dict[str, tuple[str, object]] = {
-    **{name: (name, None) for name in ("format", "title", "rules", "entry", "rated")},
-    **{name: (name, None) for name in ("games_per_pairing", "no_show_ms")},
-    **{name: (name, None) for name in ("rounds", "starts_at", "ends_at")},
-    **{name: (name, 0) for name in ("duration_ms", "round_break_ms", "third_place", "hosted")},
-    "groups": ("group_count", 0),
-    "deadline": ("deadline_at", None),
+# The terms that are stored as they come: the request's field, and the tournament's.
+_TERMS = {
+    **{name: name for name in ("format", "title", "rules", "entry", "rated", "hosted")},
+    **{name: name for name in ("games_per_pairing", "no_show_ms", "round_break_ms", "rounds")},
+    **{name: name for name in ("starts_at", "ends_at", "duration_ms", "third_place")},
+    "groups": "group_count",
+    "deadline": "deadline_at",
 }
-_OWN_TABLES = (
-    "entrants",
-    "pairings",
-    "tournament_log",
-    "tournament_openings",
-    "league_history",
-    "roster_rows",
-    "helpers",
-)
+_UNSET = Tournament(0, "", "swiss", "")
+# Those that the games already played do not depend on.
+_AFTER_THE_START = {
+    *("title", "clock", "round_break_ms", "no_show_ms", "entry", "deadline"),
+    *("rounds", "duration_ms", "ends_at", "third_place"),
+}
 
 
 def _bad(message: str) -> Refusal:
     return Refusal(ErrorCode.BAD_MESSAGE, message)
 
 
+def _conflict(message: str) -> Refusal:
+    return Refusal(ErrorCode.CONFLICT, message)
+
+
 @command(m.CreateTournament)
 def create(tx: Transaction, caller: Caller, request: m.CreateTournament) -> m.Stage | None:
     name = request.tournament
     _check_settings(request, request.format)
-    if request.top and not request.seed_from:
-        raise _bad("`top` needs `seed_from`")
+    if (request.top or request.size) and not request.seed_from:
+        raise _bad("`top` and `size` need `seed_from`")
     if request.seed_from and request.entry not in (None, "roster"):
         raise _bad(f"with `seed_from`, entry cannot be {request.entry}")
-    sources = stages.sources(tx, request.seed_from or [])
-    for other in rows.tournaments(tx, "lower(name) = ?", name.lower()):
-        if other.status != "cancelled":
-            raise Refusal(ErrorCode.CONFLICT, f"there is a tournament named {other.name} already")
-        _set_aside(tx, other)
-    clock = HOSTED_CLOCK if request.hosted else DEFAULT_CLOCK
-    tx.execute(
-        "INSERT INTO tournaments (name, title, format, rules, clock, games_per_pairing, "
-        "duration_ms, round_break_ms, no_show_ms, entry, rated) "
-        "VALUES (?, ?, ?, 'standard', ?, ?, 0, 0, ?, 'open', 1)",
-        *(
-            name,
-            name,
-            request.format,
-            games.write_clock(clock),
-        ),
-        *(GAMES_PER_PAIRING, NO_SHOW_MS),
-    )
-    tournament = rows.named(tx, name)
+    sources = stages.finished(tx, request.seed_from or [])
+    clock = games.write_clock(HOSTED_CLOCK if request.hosted else DEFAULT_CLOCK)
+    tournament = Tournament(0, name, request.format, clock)
+    if sources:  # a stage is played as the first of them was, unless the host says otherwise
+        same = {term: getattr(sources[0], term) for term in ("rules", "clock", "rated", "hosted")}
+        tournament = tournament.but(**same, entry="roster")
+    tournament = tournament.but(stage_top=request.top, stage_size=request.size)
+    tournament, chosen = _with_terms(tx, tournament, request, [])
+    if other := repository.find(tx, name):
+        _free_name(tx, other)
+    tournament = repository.create(tx, tournament)
+    repository.store_openings(tx, tournament, chosen)
+    record.note(tx, tournament, "create", detail=request.format)
     if sources:
-        stages.inherit(tournament, sources)
-    _set_terms(tx, tournament, request, [])
-    tournament.note(tx, "create", note=request.format)
-    stage = stages.seed(tx, tournament, sources, request.top) if sources else None
+        going_on = stages.field(tx, tournament, sources)
+        entries.check_room(tournament, newcomers=len(going_on.qualifiers))
+        repository.link(tx, tournament, sources)
+        stages.fill(tx, tournament, going_on)
+        detail = f"{len(going_on.qualifiers)} from {', '.join(one.name for one in sources)}"
+        record.note(tx, tournament, "seed", detail=detail)
     for level in dict.fromkeys(request.yardsticks or []):
-        _enter_yardstick(tx, tournament, level)
-    return stage
+        _enter_yardstick(tx, repository.named(tx, name), level)
+    return stages.in_words(going_on) if sources else None
 
 
-def _set_aside(tx: Transaction, cancelled: Tournament) -> None:
-    """Frees its name. Its record and its games are kept under another."""
-    cancelled.check_placed()  # its entrants wait for news under the old name
-    names = (f"{cancelled.name[:18]}-cancelled-{number}" for number in count(1))
-    name = next(new for new in names if not rows.tournaments(tx, "lower(name) = ?", new.lower()))
-    tx.execute("UPDATE tournaments SET name = ? WHERE id = ?", name, cancelled.id)
-    tx.execute(
-        "UPDATE games SET tournament = ? WHERE lower(tournament) = ? AND tournament IS NOT NULL",
-        *(name, cancelled.name.lower()),
-    )
-    cancelled.save(tx)
-    cancelled.note(tx, "rename", note=f"it was named {cancelled.name}")
+@query(m.PreviewStage)
+def preview_stage(db: Database, request: m.PreviewStage) -> m.Stage:
+    stage = _UNSET.but(format=request.format, stage_top=request.top, stage_size=request.size)
+    return stages.in_words(stages.field(db, stage, stages.finished(db, request.seed_from)))
+
+
+def _free_name(tx: Transaction, holder: Tournament) -> None:
+    """A cancelled tournament's record and games are kept under another name."""
+    if holder.status != "cancelled":
+        raise _conflict(f"there is a tournament named {holder.name} already")
+    if holder.unchecked:  # its entrants wait for news under the old name
+        raise _conflict(f"the table of {holder.name} is being worked out: try again in a moment")
+    names = (f"{holder.name[:18]}-cancelled-{number}" for number in count(1))
+    name = next(new for new in names if not repository.find(tx, new))
+    repository.update(tx, holder, holder.but(name=name))
+    record.note(tx, holder, "rename", detail=f"it was named {holder.name}")
 
 
 @command(m.EditTournament)
@@ -99,41 +101,70 @@ def edit(tx: Transaction, caller: Caller, request: m.EditTournament) -> None:
     given = [name for name in request.__struct_fields__ if getattr(request, name) is not None]
     changed = [name for name in given if name not in ("id", "tournament", "clear")]
     changed += request.clear or []
-    # A deadline is for hand-ins, which may go on after the start.
-    later = ("running", "paused") if changed == ["deadline"] else ()
-    tournament = rows.in_state(tx, request.tournament, "open", *later)
-    format = request.format or tournament.format
+    tournament = repository.named(tx, request.tournament)
+    format, entrants = request.format or tournament.format, repository.entrants(tx, tournament)
     _check_settings(request, format)
     if not changed:
         raise _bad("give a term to change")
     if len(set(changed)) < len(changed):
         raise _bad("a term cannot be both given and cleared")
-    if request.hosted not in (None, bool(tournament.hosted)) and tournament.entered:
-        _check_may_switch_hosting(tx, tournament)
+    if tournament.status == "cancelled":
+        raise _conflict(f"{tournament.name} is cancelled: undo that first")
+    if tournament.status != "open" and (fixed := set(changed) - _AFTER_THE_START):
+        raise _conflict(f"{tournament.name} has started, so `{min(fixed)}` can no longer change")
+    has_bots = any(one.version or one.building or one.house for one in entrants)
+    if request.hosted not in (None, bool(tournament.hosted)) and has_bots:
+        raise _bad("`hosted` cannot change once there are hand-ins or yardsticks")
     if tournament.entered > FORMATS[format].max_entrants:
         raise _bad(f"a {format} takes at most {FORMATS[format].max_entrants} entrants")
-    if "yardsticks" not in FORMATS[format].settings and _has(
-        tx, tournament, "entrants.house != ''"
-    ):
+    if "yardsticks" not in FORMATS[format].settings and any(one.house for one in entrants):
         raise _bad(f"the format {format} has no yardsticks: withdraw them first")
+
     lapsed = [name for name in OWN_SETTINGS if name not in FORMATS[format].settings]
-    if request.duration_ms or request.ends_at:
+    lapsed = lapsed if format != tournament.format else []
+    if format == "league" and (request.duration_ms or request.ends_at):
         lapsed += ["duration_ms", "ends_at"]  # each takes the other's place
-    _set_terms(tx, tournament, request, [*lapsed, *(request.clear or [])])
-    hand_ins.check_openings(tx, tournament)
-    tournament.note(tx, "edit", note=", ".join(changed))
+    edited, chosen = _with_terms(tx, tournament, request, [*lapsed, *(request.clear or [])])
+    if tournament.status == "open":
+        repository.store_openings(tx, edited, chosen)
+    else:
+        edited = _in_mid_course(tournament, edited, changed, tx.now)
+    reordered = []
+    if request.seeds:
+        first = {entries.find(tx, tournament, name).player_id: 0 for name in request.seeds}
+        usual = advance.seeding(tournament, entrants, repository.ratings(tx, tournament))
+        order = first | {one.player_id: 0 for one in usual}
+        seeds = {player: seed for seed, player in enumerate(order, 1)}
+        reordered = [(one, one.but(seed=seeds[one.player_id])) for one in entrants]
+        edited = edited.but(seeds_fixed=1)
+    record.note(tx, tournament, "edit", detail=", ".join(changed))
+    runner.store(tx, tournament, Change(edited, reordered))
+    if format != tournament.format:
+        stages.follow(tx, edited)
 
 
-def _has(db: Database, tournament: Tournament, condition: str) -> bool:
-    return bool(rows.entrants(db, tournament, condition))
+def _in_mid_course(old: Tournament, new: Tournament, changed: list[str], now: int) -> Tournament:
+    """Refuses what has had its effect, and moves the times that follow from the new terms."""
+    if "rounds" in changed and (new.rounds or 0) < old.round:
+        raise _conflict(f"round {old.round} of {old.name} has begun, so it cannot have fewer")
+    last_round = len(formats.of(old).layout())
+    if old.third_place and not new.third_place and old.round == last_round:
+        raise _conflict("the match for third place has been paired")
+    if new.starts_at:
+        new = new.but(starts_at=new.starts_at + new.round_break_ms - old.round_break_ms)
+    if "duration_ms" in changed and old.running_at and old.ends_at:
+        longer_ms = (new.duration_ms or arena.DURATION_MS) - (old.duration_ms or arena.DURATION_MS)
+        new = new.but(ends_at=old.ends_at + longer_ms)
+    elif "duration_ms" in changed:
+        new = new.but(ends_at=(new.duration_ms and old.started_at + new.duration_ms) or None)
+    if new.ends_at != old.ends_at:
+        if new.ends_at and new.ends_at <= (new.running_at or now):
+            raise _conflict(f"that end has passed: to end {old.name} now, stop it")
+        new = new.but(overtime=1)
+    return new
 
 
-def _check_may_switch_hosting(db: Database, tournament: Tournament) -> None:
-    if _has(db, tournament, "(version > 0 OR building > 0 OR entrants.house != '')"):
-        raise _bad("`hosted` cannot change once there are hand-ins or yardsticks")
-
-
-def _check_settings(request: m.CreateTournament | m.EditTournament, format: str) -> None:
+def _check_settings(request: Terms, format: str) -> None:
     for field in OWN_SETTINGS:
         if getattr(request, field, None) and field not in FORMATS[format].settings:
             raise _bad(f"the format {format} has no `{field}`")
@@ -142,59 +173,52 @@ def _check_settings(request: m.CreateTournament | m.EditTournament, format: str)
             raise _bad(f"give `{one}` or `{other}`, not both")
 
 
-def _set_terms(
-    tx: Transaction,
-    tournament: Tournament,
-    request: m.CreateTournament | m.EditTournament,
-    clear: list[str],
-) -> None:
-    for field, (column, none) in _TERMS.items():
-        value = getattr(request, field)
-        if value is not None or field in clear:
-            setattr(tournament, column, none if value is None else value)
-    tournament.title = tournament.title or tournament.name
+def _with_terms(
+    db: Database, tournament: Tournament, request: Terms, clear: list[str]
+) -> tuple[Tournament, list[list[int]]]:
+    """Gives it as it would be, and its openings."""
+    terms = {_TERMS[name]: getattr(_UNSET, _TERMS[name]) for name in clear if name in _TERMS}
+    terms |= {own: v for name, own in _TERMS.items() if (v := getattr(request, name)) is not None}
     if request.clock:
-        tournament.clock = games.write_clock(request.clock)
+        terms["clock"] = games.write_clock(request.clock)
     if request.hosted is False and request.deadline is None:
-        tournament.deadline_at = None
-    if tournament.deadline_at and not tournament.hosted:
+        terms["deadline_at"] = None
+    new = tournament.but(**terms)
+    if new.deadline_at and not new.hosted:
         raise _bad("only a hosted tournament has a `deadline`")
-    if tournament.status == "open" and tournament.time_is_up(
-        max(tx.now, tournament.starts_at or 0)
-    ):
+    if new.status == "open" and new.time_is_up(max(db.now, new.starts_at or 0)):
         raise _bad("`ends_at` must be after the start")
 
-    chosen = request.openings or ([] if "openings" in clear else openings.stored(tx, tournament))
+    chosen = request.openings or ([] if "openings" in clear else repository.openings(db, new))
     if request.opening_moves:
-        chosen = openings.built_in(request.opening_moves, tournament.rules, tournament.name)
-    if chosen and tournament.games_per_pairing % 2:
+        chosen = openings.built_in(request.opening_moves, new.rules, new.name)
+    if chosen and new.games_per_pairing % 2:
         raise _bad("each opening is played from both sides, so `games_per_pairing` must be even")
-    openings.check(chosen, tournament.rules)
-    openings.store(tx, tournament, chosen)
-    tournament.openings = len(chosen)
-    tournament.save(tx, terms=True)
+    for number, moves in enumerate(chosen, 1):
+        try:
+            games.check_opening(moves, new.rules)
+        except Refusal as refusal:
+            raise _bad(f"opening {number}: {refusal.message}") from None
+    return new.but(title=new.title or new.name, openings=len(chosen)), chosen
 
 
 @command(m.DeleteTournament)
 def delete(tx: Transaction, caller: Caller, request: m.DeleteTournament) -> None:
-    tournament = rows.named(tx, request.tournament)
-    if tournament.started_at:
+    tournament = repository.named(tx, request.tournament)
+    if tournament.started_at or repository.has_games(tx, tournament):
         advice = "" if tournament.ended else ": cancel it instead"
-        raise Refusal(ErrorCode.CONFLICT, f"{tournament.name} has started, so it is kept{advice}")
+        raise _conflict(f"{tournament.name} has had games, so it is kept{advice}")
     if not tournament.ended:
-        tournament.status = "cancelled"
-        news.tell_removed(tx, tournament, rows.entrants(tx, tournament))
-    hand_ins.delete(tx, tournament)
-    for table in _OWN_TABLES:
-        tx.execute(f"DELETE FROM {table} WHERE tournament = ?", tournament.id)
-    tx.execute("DELETE FROM stages WHERE stage = ?", tournament.id)
-    tx.execute("DELETE FROM tournaments WHERE id = ?", tournament.id)
+        cancelled = tournament.but(status="cancelled")
+        news.tell_removed(tx, cancelled, repository.entrants(tx, tournament))
+    files.delete(tx, files.where(tx, "tournament = ?", tournament.id))
+    repository.delete(tx, tournament)
     audit.record(tx, "delete_tournament", tournament.name)
 
 
 @command(m.AddYardstick)
 def add_yardstick(tx: Transaction, caller: Caller, request: m.AddYardstick) -> None:
-    tournament = rows.named(tx, request.tournament)
+    tournament = repository.named(tx, request.tournament)
     if "yardsticks" not in tournament.traits.settings:
         raise _bad(f"the format {tournament.format} has no yardsticks")
     _enter_yardstick(tx, tournament, request.level)
@@ -214,13 +238,9 @@ def _enter_yardstick(tx: Transaction, tournament: Tournament, level: str) -> Non
             why = "start the server with --house, or make the league hosted"
             raise Refusal(ErrorCode.NOT_FOUND, f"this server has no {name}: {why}")
         number = bot.id
-    entrant = rows.entrant_named(tx, tournament, name)
+    entrant = repository.entrant_named(tx, tournament, name)
     if entrant and (entrant.active or entrant.player_id != number):
-        raise Refusal(ErrorCode.CONFLICT, f"{name} is in {tournament.name} already")
+        raise _conflict(f"{name} is in {tournament.name} already")
     entries.check_room(tournament, newcomers=entrant is None)
-    entries.enter(tx, tournament, [(number, name)])
-    tx.execute(
-        "UPDATE entrants SET house = ?, max_games = 1 WHERE tournament = ? AND player = ?",
-        *(f"house:{level}", tournament.id, number),
-    )
-    tournament.note(tx, "yardstick", name)
+    entries.note_entry(tx, tournament, "yardstick", (number, name))
+    entries.enter(tx, tournament, [(number, name)], house=f"house:{level}", max_games=1)

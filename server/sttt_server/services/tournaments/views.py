@@ -1,66 +1,62 @@
 """What anybody may read of a tournament's results, and the record that the host may."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from msgspec.structs import replace
 
 from sttt_protocol import messages as m
 
-from ...domain import brackets
-from ...domain.scoring import Mark, points, result_of
-from ...domain.standings import Line
+from ...domain.tournament import actions, advance, brackets, formats
+from ...domain.tournament.formats.elimination import BY_FORFEIT, NOBODY
+from ...domain.tournament.model import Entrant, Facts, Pairing, Tournament
+from ...domain.tournament.scoring import Mark, points, result_of
+from ...domain.tournament.standings import Line
 from ...store.base import Database
+from ..records import players
 from ..routes import query
-from . import formats, info, rows
+from . import info, record, repository, stages
 from .cache import RecentTables
-from .rows import Entrant, Pairing, Tournament
 
 _PAGE = 1000
 _GAMES_ON_A_PAGE = 6000  # so that a page fits in one frame
 _CHARTED = 10
-# Up to here, a table is cheap enough to work out for each request.
-_FEW_ENTRANTS = 64
-_FEW_GAMES = 1000
+_BOARDS = 2**31  # a cursor is a round times this, plus a board
 
 recent_tables = RecentTables()
 
 
-def _is_cheap(tournament: Tournament) -> bool:
-    return tournament.games_done <= _FEW_GAMES and tournament.entered <= _FEW_ENTRANTS
-
-
 @query(m.GetStandings)
 def get_standings(db: Database, request: m.GetStandings) -> m.Standings:
-    tournament = rows.named(db, request.tournament)
-    if _is_cheap(tournament):
-        return _standings(db, tournament)
-    table = recent_tables.table(tournament, db.now, partial(_standings, db, tournament))
-    present = rows.present_names(db, tournament)
-    lines = [
-        line if line.online == (line.name in present) else replace(line, online=not line.online)
-        for line in table.standings
-    ]
-    fresh = info.describe(db, tournament)
+    tournament = repository.named(db, request.tournament)
+    table = recent_tables.table(tournament, db.now, partial(standings, db, tournament))
+    present, fresh = repository.present_names(db, tournament), info.describe(db, tournament)
+    lines = [replace(line, online=line.name in present) for line in table.standings]
     shown = replace(table.info, waiting_for=fresh.waiting_for, left_ms=fresh.left_ms)
     return m.Standings(shown, lines, db.now)
 
 
-def _standings(db: Database, tournament: Tournament) -> m.Standings:
-    format = formats.of(tournament)
-    results = format.read(db)
-    lines = [
-        _standing(tournament, line, results.entrants[line.player], format.group_of(line.player))
-        for line in format.table(results)
-    ]
+def standings(db: Database, tournament: Tournament) -> m.Standings:
+    """Before the start, it lists the seeds and groups that a start would give."""
+    format, facts = formats.of(tournament), repository.facts(db, tournament)
+    if not tournament.started_at:
+        ratings = repository.ratings(db, tournament)
+        seeded = advance.seeding(tournament, facts.entrants.values(), ratings)
+        facts = Facts(tournament, {one.seed: one for one in seeded})
+    corrections = repository.corrections(db, [tournament.id])[tournament.id]
+    corrected, lines = {player for both in corrections for player in both}, []
+    for line in format.table(facts):
+        entrant = facts.entrants[line.player]
+        lines.append(row := _standing(tournament, line, entrant))
+        row.group, row.corrected = format.group_of(line.player), entrant.player_id in corrected
     return m.Standings(info.describe(db, tournament), lines, db.now)
 
 
-def _standing(
-    tournament: Tournament, line: Line, entrant: Entrant, group: str | None
-) -> m.Standing:
+def _standing(tournament: Tournament, line: Line, entrant: Entrant) -> m.Standing:
     row = m.Standing(
         rank=line.rank,
         name=entrant.name,
+        seed=entrant.seed,
         points=line.points,
         wins=line.marks[Mark.WIN],
         draws=line.marks[Mark.DRAW],
@@ -73,54 +69,50 @@ def _standing(
         sonneborn_berger=line.sonneborn_berger,
         decided_by=line.decided_by,
         status="eliminated" if entrant.active and line.eliminated else entrant.public_status,
-        online=entrant.present,
+        online=bool(entrant.present),
         left=entrant.status == "left",
-        corrected=bool(entrant.corrected),
-        group=group,
+        left_out=line.left_out,
+        unranked=not tournament.started_at or (tournament.traits.fitted and not line.rating),
         version=entrant.version or None,
         yardstick=bool(entrant.house),
     )
     if tournament.traits.fitted:
         row.games, row.provisional = line.marks.total(), True
     if line.rating:
-        _, row.rating, row.error, row.provisional = line.rating
+        version, row.rating, row.error, row.provisional = line.rating
+        row.rated_version = None if version == entrant.version else version
     return row
 
 
 @query(m.GetPairings)
 def get_pairings(db: Database, request: m.GetPairings) -> m.Pairings:
-    tournament = rows.named(db, request.tournament)
+    tournament = repository.named(db, request.tournament)
     key = request.round, request.cursor or 0, request.latest
     page = recent_tables.page(tournament, db.now, key, partial(_page, db, tournament, request))
     return m.Pairings(page.pairings, next=page.next)
 
 
 def _page(db: Database, tournament: Tournament, request: m.GetPairings) -> m.Pairings:
-    size = min(request.latest or _PAGE, _GAMES_ON_A_PAGE // (tournament.games_per_pairing + 6))
-    condition, parameters = "tournament = ? AND id > ?", [tournament.id, request.cursor or 0]
-    if request.round:
-        # A round's ids lie together, so no other round's pairings are read.
-        edge = (
-            "(SELECT id FROM pairings WHERE tournament = ? AND round = ? ORDER BY board {} LIMIT 1)"
-        )
-        condition += f" AND id BETWEEN {edge.format('ASC')} AND {edge.format('DESC')}"
-        parameters += [tournament.id, request.round] * 2
-    if request.latest:
-        found = rows.pairings(db, f"{condition} ORDER BY id DESC LIMIT ?", *parameters, size)[::-1]
-    else:
-        found = rows.pairings(db, f"{condition} ORDER BY id LIMIT ?", *parameters, size + 1)
-    format = formats.of(tournament)
-    layout, page = format.layout(), []
-    for pairing, sides in rows.with_sides(db, tournament, found[:size]):
-        page.append(shown := _pairing(tournament, pairing, sides))
-        shown.group = format.group_of(pairing.first)
-        shown.round_name = layout[pairing.round - 1][pairing.board - 1].name if layout else None
-    return m.Pairings(page, next=found[size - 1].id if len(found) > size else None)
+    size = min(request.latest or _PAGE, _GAMES_ON_A_PAGE // (2 * tournament.games_per_pairing + 4))
+    after = divmod(max(request.cursor or 0, (request.round or 0) * _BOARDS), _BOARDS)
+    most = -size if request.latest else size + 1
+    found = repository.page_of_pairings(db, tournament, after, request.round or _BOARDS - 1, most)
+    by_seed = repository.sides(db, tournament, found[:size])
+    last = found[size - 1] if len(found) > size else None
+    page = [_pairing(tournament, pairing, by_seed) for pairing in found[:size]]
+    return m.Pairings(page, next=last.round * _BOARDS + last.board if last else None)
 
 
-def _pairing(tournament: Tournament, pairing: Pairing, sides: list[Entrant]) -> m.Pairing:
+def _remark(tournament: Tournament, pairing: Pairing) -> str | None:
+    """Release 2 decided some pairings by other rules, and those have none."""
+    verdict = formats.of(tournament).verdict(pairing)
+    return verdict.remark if verdict.winner == pairing.winner else None
+
+
+def _pairing(tournament: Tournament, pairing: Pairing, by_seed: Mapping[int, Entrant]) -> m.Pairing:
+    sides, format = [by_seed[seed] for seed in pairing.seeds], formats.of(tournament)
     names, bye = [side.name for side in sides], pairing.second is None
-    forfeit_at = pairing.forfeit_at(tournament)
+    forfeit_at, layout = pairing.forfeit_at(tournament), format.layout()
     return m.Pairing(
         round=pairing.round,
         board=pairing.board,
@@ -129,7 +121,8 @@ def _pairing(tournament: Tournament, pairing: Pairing, sides: list[Entrant]) -> 
         first_points=points(pairing.marks),
         second_points=points(mark.for_opponent for mark in pairing.marks),
         finished=pairing.state == "finished",
-        winner=next((side.name for side in sides if side.seed == pairing.winner), None),
+        winner=by_seed[pairing.winner].name if pairing.winner else None,
+        remark=_remark(tournament, pairing),
         games=[
             m.PairingGame(
                 x=names[index % 2],
@@ -142,6 +135,8 @@ def _pairing(tournament: Tournament, pairing: Pairing, sides: list[Entrant]) -> 
             )
             for index, slot in enumerate([] if bye else pairing.slots)
         ],
+        round_name=layout[pairing.round - 1][pairing.board - 1].name if layout else None,
+        group=format.group_of(pairing.first),
         versions=list(pairing.versions) if any(pairing.versions) else [],
         disqualified=[side.name for side in sides if side.status == "disqualified"],
         absent=[n for n, away in zip(names, pairing.away_at, strict=False) if away and forfeit_at],
@@ -151,12 +146,9 @@ def _pairing(tournament: Tournament, pairing: Pairing, sides: list[Entrant]) -> 
 
 @query(m.GetBracket)
 def get_bracket(db: Database, request: m.GetBracket) -> m.Bracket:
-    tournament, start = rows.named(db, request.tournament), request.cursor or 0
-    if _is_cheap(tournament):
-        matches = _bracket(db, tournament)
-    else:
-        recent_tables.table(tournament, db.now, partial(_standings, db, tournament))
-        matches = recent_tables.bracket(tournament, partial(_bracket, db, tournament))
+    tournament, start = repository.named(db, request.tournament), request.cursor or 0
+    recent_tables.table(tournament, db.now, partial(standings, db, tournament))
+    matches = recent_tables.page(tournament, db.now, "bracket", partial(_bracket, db, tournament))
     end = start + _PAGE
     return m.Bracket(matches[start:end], next=end if end < len(matches) else None)
 
@@ -164,13 +156,13 @@ def get_bracket(db: Database, request: m.GetBracket) -> m.Bracket:
 def _bracket(db: Database, tournament: Tournament) -> list[m.BracketMatch]:
     if not (layout := formats.of(tournament).layout()):
         return []
-    by_seed = rows.by_seed(db, tournament)
-    played = {(p.round, p.board): p for p in rows.pairings(db, "tournament = ?", tournament.id)}
-    winners = {place: pairing.winner for place, pairing in played.items() if pairing.winner}
-    filled, shown = brackets.fill(layout, winners), []
+    _, by_seed, pairings, _ = repository.facts(db, tournament)
+    played = {pairing.place: pairing for pairing in pairings}
+    drawn, shown = brackets.draw(layout, {one.place: one.winner for one in pairings}), []
     for place, match in brackets.matches(layout):
-        pairing, sides = played.get(place), []
-        for source, seed in zip(match.sides, filled[place], strict=True):
+        board, sides = brackets.board_of(place, drawn[place].sides), []
+        pairing = played.get(board) if board else None
+        for source, seed in zip(match.sides, drawn[place].sides, strict=True):
             sides.append(side := m.BracketSide(bye=seed == brackets.BYE))
             if isinstance(source, brackets.Source):
                 setattr(side, "winner_of" if source.won else "loser_of", m.Place(*source.place))
@@ -188,7 +180,9 @@ def _bracket(db: Database, tournament: Tournament) -> list[m.BracketMatch]:
                     section=match.section,
                     round_name=match.name,
                     sides=sides,
-                    winner=by_seed[winners[place]].name if place in winners else None,
+                    winner=by_seed[pairing.winner].name if pairing and pairing.winner else None,
+                    remark=(remark := _remark(tournament, pairing) if pairing else None),
+                    forfeit=remark in (BY_FORFEIT, NOBODY),
                     corrected=bool(pairing and pairing.corrected),
                 )
             )
@@ -197,43 +191,43 @@ def _bracket(db: Database, tournament: Tournament) -> list[m.BracketMatch]:
 
 @query(m.GetLeagueHistory)
 def get_league_history(db: Database, request: m.GetLeagueHistory) -> m.LeagueHistory:
-    number = rows.named(db, request.tournament).id
-    names = [name.lower() for name in request.names or []]
-    which = f"lower(name) IN ({', '.join('?' * len(names))})" if names else "fit_rating IS NOT NULL"
-    found = db.rows(
-        f"SELECT seed, name FROM entrants WHERE tournament = ? AND {which} "
-        "ORDER BY status = 'disqualified', coalesce(fit_rating, 0) DESC, seed LIMIT ?",
-        *(number, *names, len(names) or _CHARTED),
-    )
-    lines = {seed: m.LeagueLine(name, []) for seed, name in found}
-    for seed, *point in db.rows(
-        "SELECT seed, fitted_at, version, rating, error FROM league_history WHERE tournament = ? "
-        f"AND seed IN ({', '.join(map(str, [0, *lines]))}) ORDER BY seed, fitted_at",
-        number,
-    ):
+    tournament = repository.named(db, request.tournament)
+    found = [players.find(db, name) or name for name in request.names or []]
+    wanted = {(one if isinstance(one, str) else one.name).lower() for one in found}
+    entrants = repository.entrants(db, tournament)
+    entrants.sort(key=lambda one: (one.status == "disqualified", -(one.fit_rating or 0)))
+    chosen = [one for one in entrants if (one.name.lower() in wanted if wanted else one.fit_rating)]
+    lines = {one.seed: m.LeagueLine(one.name, []) for one in chosen[: len(wanted) or _CHARTED]}
+    for seed, *point in repository.chart(db, tournament, lines):
         lines[seed].points.append(m.LeaguePoint(*point))
     return m.LeagueHistory(list(lines.values()))
+
+
+def _page_of_record(
+    db: Database, tournament: Tournament, cursor: int | None, *, corrections: bool
+) -> tuple[list[m.TournamentLogEntry], int | None]:
+    found = repository.page_of_record(
+        db, tournament, cursor or 0, _PAGE + 1, corrections=corrections
+    )
+    after = found[_PAGE - 1].id if len(found) > _PAGE else None
+    return record.in_words(db, tournament, found[:_PAGE]), after
 
 
 @query(m.GetCorrections)
 def get_corrections(db: Database, request: m.GetCorrections) -> m.Corrections:
     """Anybody may know that a helper made one, but not which helper."""
-    entries, after = _log_page(db, request, "action = 'correct'")
+    tournament = repository.named(db, request.tournament)
+    entries, after = _page_of_record(db, tournament, request.cursor, corrections=True)
     return m.Corrections([replace(one, by=one.by.partition(" ")[0]) for one in entries], after)
 
 
 @query(m.GetTournamentLog)
 def get_log(db: Database, request: m.GetTournamentLog) -> m.TournamentLog:
-    return m.TournamentLog(*_log_page(db, request, "1 = 1"))
-
-
-def _log_page(
-    db: Database, request: m.GetCorrections | m.GetTournamentLog, condition: str
-) -> tuple[list[m.TournamentLogEntry], int | None]:
-    found = db.rows(
-        "SELECT id, done_at, action, subject, note, done_by FROM tournament_log "
-        f"WHERE tournament = ? AND {condition} AND id > ? ORDER BY id LIMIT ?",
-        *(rows.named(db, request.tournament).id, request.cursor or 0, _PAGE + 1),
-    )
-    entries = [m.TournamentLogEntry(*row[1:]) for row in found[:_PAGE]]
-    return entries, found[_PAGE - 1][0] if len(found) > _PAGE else None
+    tournament = repository.named(db, request.tournament)
+    entries, after = _page_of_record(db, tournament, request.cursor, corrections=False)
+    obstacles = actions.obstacles(tournament, repository.undoable(db, tournament))
+    for entry in entries:
+        entry.can_undo = obstacles.get(entry.number, "never") is None
+    linked = [tournament, *repository.next_stages(db, tournament)]
+    advice = [stages.differences(db, stage) for stage in linked if stage.status != "open"]
+    return m.TournamentLog(entries, after, [*filter(None, advice)] or None)

@@ -1,13 +1,12 @@
 """One attempt at a batch: its moves, then its jobs side by side, then the commit."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from operator import itemgetter
 from typing import Any, NoReturn
 
-from ..base import Batch, Evicted, Job, Row, Transaction, Unavailable
+from ..base import Batch, Evicted, Job, Row, Unavailable
 from . import mail
 from .exchange import Exchange
 from .link import PostgresLink, Statement, StatementFailed
@@ -28,10 +27,6 @@ class History:
     batch: Batch
     needs: Needs = field(default_factory=Needs)
     strikes: Counter[int] = field(default_factory=Counter)  # the attempts that each job ruined
-
-
-def _follow_up(job: Callable[..., None], arguments: tuple[Hashable, ...], tx: Transaction) -> None:
-    job(tx, *arguments)
 
 
 def take_results(batch: Batch, renewal: Row) -> None:
@@ -106,8 +101,7 @@ class Attempt:
         done = {place: tx for place, tx in self._jobs.items() if not batch.jobs[place].error}
         for place, tx in done.items():
             batch.jobs[place].notices = [notice for node, notice in tx.posted if node == me]
-        asked = dict.fromkeys(wanted for tx in done.values() for wanted in tx.follow_ups)
-        batch.follow_ups = [partial(_follow_up, *wanted) for wanted in asked]
+            batch.jobs[place].follow_ups = tx.follow_ups
         news = [posted for tx in done.values() for posted in tx.posted if posted[0] != me]
         last = sorted((one for tx in done.values() for one in tx.last_writes), key=itemgetter(0))
         self.exchange.queue += [statement for _, statement in last]

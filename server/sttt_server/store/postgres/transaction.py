@@ -43,7 +43,6 @@ class JobTransaction(Transaction):
         self._writes: dict[str, int] = {}  # the place of the latest to each table
         self.statements: list[Statement] = []
         self.last_writes: list[tuple[int, Statement]] = []
-        self.follow_ups: list[tuple[Callable[..., None], tuple[Hashable, ...]]] = []
 
     def _begin(self) -> None:
         """Called before whatever touches the database."""
@@ -80,12 +79,6 @@ class JobTransaction(Transaction):
             self._exchange.queue.append(statement)
         self.read_ahead(*reads)
         return statement is None or self._exchange.answer(statement) == [(True,)]
-
-    def later(self, job: Callable[..., None], *arguments: Hashable) -> None:
-        if self.overlaps:
-            self.follow_ups.append((job, arguments))
-        else:
-            job(self, *arguments)
 
     @property
     def now(self) -> int:

@@ -1,7 +1,8 @@
 """The tables, as a list of migrations. A released migration never changes: append a new one.
 
 `{serial}` is an integer key that is never reused, `{blob}` is bytes, and `{keyed}` after a
-table stores it by its primary key. Times that end in `_at` are milliseconds since 1970.
+table stores it by its primary key. `{position}` is the function that finds one text in another.
+Times that end in `_at` are milliseconds since 1970.
 Name a table before any that refers to it.
 """
 

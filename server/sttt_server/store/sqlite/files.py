@@ -23,7 +23,12 @@ FILE_NAME = "sttt.db"
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 # At the start, a file of up to this size is read whole. Of a larger one, each table's first rows.
 SMALL_BYTES, FIRST_ROWS = 8 << 20, 2000
-_WORDS = {"serial": "INTEGER PRIMARY KEY AUTOINCREMENT", "blob": "BLOB", "keyed": "WITHOUT ROWID"}
+_WORDS = {
+    "serial": "INTEGER PRIMARY KEY AUTOINCREMENT",
+    "blob": "BLOB",
+    "keyed": "WITHOUT ROWID",
+    "position": "instr",
+}
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 
 

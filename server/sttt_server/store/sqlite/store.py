@@ -138,7 +138,7 @@ class SqliteStore(Store):
                 batch.leave_jobs_from(place)
                 break
             stop_at = stop_at or time.perf_counter() + self.job_seconds
-            tx.posted, tx.written, job.error = [], False, None
+            tx.posted, tx.follow_ups, tx.written, job.error = [], [], False, None
             try:
                 job.result = job.run(tx)
             except (Unavailable, StoreError):
@@ -153,6 +153,7 @@ class SqliteStore(Store):
                     self.journal.undo()
                     return False
             job.notices = [notice for node, notice in tx.posted if node == self.node]
+            job.follow_ups = tx.follow_ups
         self.link.rows("COMMIT")
         if tx.purge:
             self._purge()

@@ -150,11 +150,6 @@ def test_a_stage_carries_hand_ins_over_and_its_deletion_leaves_them(core):
     assert sources == {"ann": 1, "bob": 2}
 
 
-def test_openings_are_refused_while_a_bot_cannot_take_them(sqlite_core):
-    cup = Contest(sqlite_core).enter("ann").enter("bob", speaks="codingame")
-    assert cup.ask("edit_tournament", opening_moves=2)["message"].endswith("one in: bob")
-
-
 def test_erasing_a_team_erases_its_files_and_reports(core):
     cup = Contest(core, games_per_pairing=4).enter("ann", "bob").start()
     worker = Worker(cup)

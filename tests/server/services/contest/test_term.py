@@ -35,7 +35,7 @@ def test_an_extension_is_for_one_team_and_runs_out(sqlite_core):
     core.wait(3500)
     assert "deadline" in cup.as_team("ann", "use_version", version=1)["message"]
     [(team, note, by)] = record(cup, "extension")
-    assert (team, by) == ("ann", "host") and note.endswith(": ill")
+    assert (team, by) == ("ann", "host") and note.endswith("; ill")
 
 
 def test_an_extension_can_be_taken_back(core):

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from sttt_server.domain import brackets
-from sttt_server.services.tournaments.formats import double_elimination
+from sttt_server.domain.tournament import brackets
+from sttt_server.domain.tournament.formats import double_elimination
 from tests.support.cup import Cup
 
 
@@ -19,15 +19,15 @@ def test_in_a_double_elimination_all_but_one_lose_twice(players):
     for _ in range(3):
         winners, lost, busy = {}, Counter(), Counter()
         for place, _ in brackets.matches(layout):
-            sides = brackets.fill(layout, winners)[place]
+            sides = brackets.draw(layout, winners)[place].sides
             assert None not in sides
             real = [seed for seed in sides if seed]
             chance.shuffle(real)
             if real:
-                winners[place] = real[0]
+                winners[brackets.board_of(place, sides)] = real[0]
                 lost.update(real[1:])
                 busy.update((place[0], seed) for seed in real)
-        progress = brackets.progress(layout, winners)
+        progress = brackets.progress(layout, brackets.draw(layout, winners))
         [champion] = [seed for seed, how_far in progress.items() if how_far.can_win]
         assert lost.pop(champion, 0) <= 1
         assert list(lost.values()) == [2] * (players - 1)
@@ -46,7 +46,7 @@ def test_byes_in_either_bracket_hang_nothing(sqlite_core, players):
 
 def test_the_grand_final_is_played_again_if_the_losers_champion_wins_it(core):
     cup = Cup(core, "double-elimination", 4, games_per_pairing=1)
-    assert (cup.info["format"], cup.info["kind"]) == ("knockout", "double-elimination")
+    assert (cup.info["format"], cup.info["traits"]["bracket"]) == ("double-elimination", True)
     cup.play_games()
     assert (cup.table["d"]["status"], cup.status("d")["status"]) == ("active", "active")
     assert cup.info["round_name"] == "Winners' final and Losers' round 1"

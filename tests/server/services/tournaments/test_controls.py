@@ -187,19 +187,3 @@ def test_a_correction_changes_the_table_even_after_the_end(core):
     assert entry["note"] == "round 1, board 1, game 1: was a won, now drawn; agreed"
     cup["a"].ask("join", tournament="cup")
     assert cup["a"].expect("tournament_over", rank=2, points=0.5)
-
-
-def test_a_knockout_correction_reopens_a_match_until_the_next_round_begins(core):
-    cup = Cup(core, "knockout", 4)
-    for _ in range(2):
-        cup.end(cup.live[0])
-    cup.do("correct_result", round=1, board=1, number=1, result="o")
-    assert len(cup.pairings[0]["games"]) == 4
-    cup.play_games(2, max)
-    assert {cup.pairings[2]["first"], cup.pairings[2]["second"]} == {"c", "d"}
-    refusal = cup.ask("correct_result", round=1, board=1, number=1, result="x")
-    assert "who went on" in refusal["message"]
-    cup.play_out()
-    cup.do("correct_result", round=2, board=1, number=1, result="o")
-    cup.do("correct_result", round=2, board=1, number=2, result="draw")
-    assert next(iter(cup.table)) == "d"

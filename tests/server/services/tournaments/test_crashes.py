@@ -3,7 +3,6 @@ import random
 import pytest
 
 from sttt_protocol.formats import FORMATS
-from sttt_server.services.tournaments.rounds import SMALL_FIELD
 from tests.support.cup import CLOCK, Cup, meetings, recount
 from tests.support.server import wait_until
 from tests.support.wire import Wire
@@ -44,7 +43,7 @@ def as_host(server):
     [
         ({"format": "round-robin"}, 5, 12),
         ({"format": "knockout"}, 7, 6),
-        ({"format": "swiss", "rounds": 3, "games_per_pairing": 1}, SMALL_FIELD + 1, 5),
+        ({"format": "swiss", "rounds": 3, "games_per_pairing": 1}, 64 + 1, 5),
     ],
     ids=["round-robin", "knockout", "large-swiss"],
 )

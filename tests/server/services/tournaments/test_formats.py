@@ -1,6 +1,5 @@
 import pytest
 
-from sttt_server.services.tournaments import background, rounds
 from tests.support.cup import Cup, meetings, x_wins
 
 
@@ -135,22 +134,14 @@ def run_job(core, job):
     return results[0]
 
 
-def test_a_round_worked_out_twice_is_paired_once_and_stale_work_is_dropped(core, monkeypatch):
-    monkeypatch.setattr(rounds, "SMALL_FIELD", 0)
+def test_a_round_planned_twice_is_paired_once_and_a_stale_plan_is_dropped(core, plans):
     cup = Cup(core, "swiss", 5)
-
-    def work_out():
-        [results] = run_job(core, background.find_due)
-        lines, plan = rounds.work_out(results)
-        return lambda: run_job(
-            core, lambda tx: background.install(tx, results.tournament, lines, plan)
-        )
-
-    stale = work_out()
+    stale = plans(core)
     cup.do("withdraw_entrant", name="e")
-    first, second = work_out(), work_out()
+    first, second = plans(core), plans(core)
     stale()
     assert cup.pairings == []
     first()
     second()
     assert (cup.info["round"], len(cup.pairings), len(cup.live)) == (1, 2, 2)
+    assert plans(core) is None

@@ -4,30 +4,27 @@ import random
 
 import pytest
 
-from sttt_server.domain import arena
-from sttt_server.services.tournaments import background, entries, pairings, rounds, rows
+from sttt_server.domain.tournament.formats import arena
+from sttt_server.services.tournaments import entries, repository, runner
 from tests.support.cup import Cup
 
 from .test_formats import run_job
 
 
-def test_leaving_and_joining_while_a_round_is_paired_does_not_discard_it(core, monkeypatch):
-    monkeypatch.setattr(rounds, "SMALL_FIELD", 0)
+def test_leaving_and_joining_while_a_round_is_paired_does_not_discard_it(core, plans):
     cup = Cup(core, "swiss", 4)
-    [results] = run_job(core, background.find_due)
-    lines, plan = rounds.work_out(results)
+    apply = plans(core)
     for request in ["withdraw", "join"] * 15 + ["withdraw"]:
         assert cup["d"].ask(request, tournament="cup")["type"] == "ok"
     cup.enter("e")
-    run_job(core, lambda tx: background.install(tx, results.tournament, lines, plan))
+    apply()
     assert (cup.info["round"], len(cup.live), cup.table["d"]["forfeit_losses"]) == (1, 1, 2)
     assert len([entry for entry in cup.log if entry[1] == "d"]) == 2 * entries.DEPARTURES_NOTED
 
 
 @pytest.mark.parametrize("format", ["swiss", "arena"])
 def test_games_start_a_few_at_a_time_until_all_have(sqlite_core, monkeypatch, format):
-    for module in rows, pairings:
-        monkeypatch.setattr(module, "STARTS_AT_ONCE", 2)
+    monkeypatch.setattr(runner, "STARTS_AT_ONCE", 2)
     cup = Cup(sqlite_core, format, 14)
     assert len(cup.live) == 2
     cup.wait(250)
@@ -37,7 +34,7 @@ def test_games_start_a_few_at_a_time_until_all_have(sqlite_core, monkeypatch, fo
 
 
 def test_one_who_returns_is_found_among_many_absentees(sqlite_core, monkeypatch):
-    monkeypatch.setattr(pairings, "STARTS_AT_ONCE", 2)
+    monkeypatch.setattr(runner, "STARTS_AT_ONCE", 2)
     cup = Cup(sqlite_core, "round-robin", 14, start=False)
     for name in "hijklmn":
         cup[name].close()
@@ -77,9 +74,9 @@ def test_the_work_of_pairing_an_arena_is_near_linear():
 def test_a_tick_passes_over_those_that_wait_for_a_date_or_a_game(core):
     cup = Cup(core, "swiss", 2, rounds=2, games_per_pairing=1, round_break_ms=3_600_000)
     cup.host.ask("create_tournament", tournament="later", format="arena", starts_at=2**44)
-    assert run_job(core, rows.with_work_due) == []
+    assert run_job(core, repository.with_work_due) == []
     cup.play_games()
-    assert (cup.info["waiting_for"], run_job(core, rows.with_work_due)) == ("break", [])
+    assert (cup.info["waiting_for"], run_job(core, repository.with_work_due)) == ("break", [])
 
 
 def test_one_round_is_read_by_itself(core):

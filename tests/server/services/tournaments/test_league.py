@@ -1,7 +1,9 @@
 import random
 
-from sttt_server.services.tournaments import background, entries, rounds, rows
-from sttt_server.services.tournaments.formats import continuous, league
+import pytest
+
+from sttt_server.domain.tournament.formats import league
+from tests.server.services.contest.support import Contest, Worker, done
 from tests.support.cup import Cup
 
 from .test_formats import run_job
@@ -34,7 +36,7 @@ def history(cup, **fields):
 def test_a_league_finds_the_order_of_strength_and_ends_when_stopped(sqlite_core):
     strengths = {"a": -300, "b": 300, "c": -100, "d": 100}
     cup = Cup(sqlite_core, "league", 4, max_games=2)
-    assert (cup.info["format"], cup.info["kind"], cup.info["ends_at"]) == ("arena", "league", None)
+    assert (cup.info["format"], cup.info["ends_at"]) == ("league", None)
     play(cup, 60, by_strength(strengths))
     cup.do("stop_tournament")
     assert cup.info["waiting_for"] == "last_games"
@@ -50,7 +52,8 @@ def test_a_league_finds_the_order_of_strength_and_ends_when_stopped(sqlite_core)
 
 
 def test_a_new_version_is_rated_afresh_and_plays_while_the_others_rest(core, monkeypatch):
-    monkeypatch.setattr(league, "MOST_GAMES", 6)
+    for name in "FEWEST_GAMES", "MOST_GAMES":
+        monkeypatch.setattr(league, name, 6)
     cup = Cup(core, "league", 3, max_games=2, round_break_ms=3_600_000)
     play(cup, 8)
     assert (cup.live, list(cup.table)) == ([], ["a", "b", "c"])
@@ -59,11 +62,11 @@ def test_a_new_version_is_rated_afresh_and_plays_while_the_others_rest(core, mon
     for _ in range(2):
         cup["c"].ask("join", tournament="cup", max_games=2, version="better")
     row = cup.table["c"]
-    assert (row["version"], row["games"], row["provisional"], row.get("rating")) == (
+    assert (row["version"], row["games"], row["provisional"], row["rated_version"]) == (
         1,
         0,
         True,
-        None,
+        0,
     )
     play(cup, 8, max)
     assert (cup.info["games_done"], cup.live) == (done + 6, [])
@@ -135,36 +138,79 @@ def test_the_chart_stays_small_and_keeps_its_beginning(sqlite_core, monkeypatch)
     assert times[0] <= 16_000 and times[-1] > 55_000
 
 
-def test_a_large_league_is_fitted_in_the_background_while_games_go_on(core, monkeypatch):
-    monkeypatch.setattr(rounds, "SMALL_FIELD", 0)
+def test_a_league_is_fitted_while_games_go_on(core, plans):
     cup = Cup(core, "league", 2, max_games=2)
     play(cup, 3)
-    [results] = run_job(core, background.find_due)
-    results.meetings, _ = run_job(
-        core, lambda tx: league.League(results.tournament).read_page(tx, 0)
-    )
-    lines, plan = rounds.work_out(results)
+    apply = plans(core)
     play(cup, 2)
     assert history(cup) == {}
-    run_job(core, lambda tx: background.install(tx, results.tournament, lines, plan))
+    apply()
     assert (list(history(cup)), cup.info["status"]) == (["a", "b"], "running")
 
 
-def test_a_hosted_league_queues_few_pairings_and_can_stop_without_a_worker(core):
-    cup = Cup(core, "league", 0, hosted=True, yardsticks=["strong@2000"], start=False)
-    cup.do("import_roster", names=[f"team{number}" for number in range(14)])
+def test_entrants_with_no_games_have_no_rank(sqlite_core):
+    cup = Cup(sqlite_core, "league", 3)
+    cup.play_games(2)
+    assert [row.get("unranked", False) for row in cup.table.values()] == [False, False, True]
 
-    def hand_in(tx):
-        tournament = rows.named(tx, "cup")
-        for entrant in rows.entrants(tx, tournament, "seed BETWEEN 2 AND 14"):
-            entries.set_version(tx, tournament, entrant.player_id, 1)
 
-    run_job(core, hand_in)
-    cup.do("start_tournament")
-    cup.wait(1000)
-    assert len(cup.pairings) == continuous.QUEUE
-    assert cup.awaits("team0") == ("worker", None)
-    assert cup.awaits("team13") == ("you", None)
-    cup.do("stop_tournament")
+def test_a_hosted_league_is_paired_as_workers_ask_and_can_stop_without_one(core):
+    cup = Contest(core, "league", yardsticks=["strong@2000"]).enter("ann", "bob", "cy").start()
+    core.wait(1000)
+    assert cup.ask("get_pairings")["pairings"] == []
+    assert all(Worker(cup).take() for _ in range(4)) and not Worker(cup).take()
+    done(cup.ask("stop_tournament"))
     assert cup.info["status"] == "finished"
-    assert {row["games"] for row in cup.table.values()} == {0}
+    assert {row["games"] for row in cup.ask("get_standings")["standings"]} == {0}
+
+
+@pytest.fixture
+def few_games(monkeypatch):
+    for name, games in ("FEWEST_GAMES", 4), ("MOST_GAMES", 4), ("SETTLED_GAMES", 8):
+        monkeypatch.setattr(league, name, games)
+
+
+def games_by_team(cup):
+    return {row["name"]: row["games"] for row in cup.ask("get_standings")["standings"]}
+
+
+def test_a_league_rests_when_all_are_settled_and_wakes_for_a_new_version(core, few_games):
+    cup = Contest(core, "league").enter("ann", "bob", "cy").start()
+    worker = Worker(cup)
+    assert 12 <= worker.play_all() <= 16 and min(games_by_team(cup).values()) >= 8
+    core.wait(1000)
+    assert worker.play_all() == 0
+    assert cup.enter("bob") and worker.play_all() == games_by_team(cup)["bob"] == 8
+
+
+def test_only_the_bots_that_no_worker_can_run_wait(core, few_games):
+    cup = Contest(core, "league").enter("ann", "bob", "cy")
+    cup.enter(*(f"java{number}" for number in range(30)), language="java").start()
+    Worker(cup).play_all()
+    games = games_by_team(cup)
+    assert min(games.pop(team) for team in ("ann", "bob", "cy")) >= 8
+    assert set(games.values()) == {0}
+
+
+def test_a_last_version_is_placed_before_the_table_is_final(sqlite_core, few_games):
+    cup = Contest(sqlite_core, "league").enter("ann", "bob", "cy").start()
+    Worker(cup).play_all()
+    before = {row["name"]: row["rating"] for row in cup.ask("get_standings")["standings"]}
+    cup.hand_in("ann")
+    done(cup.ask("stop_tournament"))
+    (worker := Worker(cup)).build()
+    sqlite_core.wait(1000)
+    table = cup.ask("get_standings")
+    assert {row["name"]: row["rating"] for row in table["standings"]} == before
+    assert (table["info"]["status"], worker.play_all()) == ("running", 4)
+    assert (cup.info["status"], games_by_team(cup)["ann"]) == ("finished", 4)
+
+
+def test_a_second_stop_gives_up_on_a_last_version(sqlite_core, few_games):
+    cup = Contest(sqlite_core, "league").enter("ann", "bob").start()
+    Worker(cup).play_all()
+    cup.enter("ann")
+    for status in "running", "finished":
+        done(cup.ask("stop_tournament"))
+        assert cup.info["status"] == status
+    assert all("rating" in row for row in cup.ask("get_standings")["standings"])

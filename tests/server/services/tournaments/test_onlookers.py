@@ -7,11 +7,10 @@ from tests.support.cup import Cup
 @pytest.fixture
 def tables_made(monkeypatch):
     """Treats every field as large, and lists the tables that are worked out."""
-    monkeypatch.setattr(views, "_FEW_ENTRANTS", 0)
+    monkeypatch.setattr(cache, "keep_ms", lambda _: 1000)
     monkeypatch.setattr(views, "recent_tables", cache.RecentTables())
-    monkeypatch.setattr(cache, "_KEEP_PER_COST", 0)
-    made, work_out = [], views._standings
-    monkeypatch.setattr(views, "_standings", lambda *what: made.append(what) or work_out(*what))
+    made, work_out = [], views.standings
+    monkeypatch.setattr(views, "standings", lambda *what: made.append(what) or work_out(*what))
     return made
 
 

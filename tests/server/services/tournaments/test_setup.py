@@ -9,13 +9,13 @@ def test_an_edit_keeps_the_entries_and_drops_what_the_new_format_lacks(core):
     cup = Cup(core, "swiss", 2, rounds=5, title="Old", starts_at=2**44, start=False)
     cup.do("edit_tournament", format="arena", duration_ms=9000, rated=False, clear=["starts_at"])
     info = cup.info
-    assert (info["kind"], info["rounds"], info["duration_ms"]) == ("arena", None, 9000)
+    assert (info["format"], info["rounds"], info["duration_ms"]) == ("arena", None, 9000)
     assert (info["title"], info["clock"], info["entrants"]) == ("Old", CLOCK, 2)
     assert (info["starts_at"], info["rated"]) == (None, False)
     cup.do("edit_tournament", clock={"move_ms": 5000})
     cup.do("start_tournament")
     assert cup["a"].expect("game_state")["clock"] == {"move_ms": 5000}
-    assert "is running" in cup.ask("edit_tournament", title="New")["message"]
+    assert "has started" in cup.ask("edit_tournament", rules="classic")["message"]
 
 
 @pytest.mark.parametrize(

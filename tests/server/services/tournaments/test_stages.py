@@ -30,7 +30,7 @@ def test_a_stage_is_seeded_from_the_table_and_skips_the_disqualified(core):
     assert cup["d"].expect("game_state", tournament="final")["x"] == "d"
 
 
-def test_later_changes_leave_the_earlier_table_and_who_went_on(sqlite_core):
+def test_a_stage_follows_the_earlier_table_and_keeps_the_hosts_withdrawal(sqlite_core):
     cup = Cup(sqlite_core, "round-robin", 4, games_per_pairing=1)
     cup.play_out()
     next_stage(cup, top=2)
@@ -40,7 +40,8 @@ def test_later_changes_leave_the_earlier_table_and_who_went_on(sqlite_core):
     cup.host.ask("withdraw_entrant", tournament="final", name="a")
     assert cup.table == before
     cup.do("disqualify_entrant", name="b")
-    assert [row["name"] for row in final(cup)["standings"]] == ["a", "b"]
+    assert [row["name"] for row in final(cup)["standings"]] == ["c", "a"]
+    assert [row["status"] for row in final(cup)["standings"]] == ["active", "withdrawn"]
 
 
 def test_the_host_is_told_of_a_tie_at_the_cut_and_of_who_is_skipped(sqlite_core):
@@ -81,7 +82,7 @@ def test_groups_split_the_field_by_seed_and_each_has_its_own_table(core):
     assert all(cup.table[p["second"] or p["first"]]["group"] == p["group"] for p in pairings)
     assert cup["a"].expect("tournament_progress")["entrants"] == 3
     assert cup["b"].expect("tournament_over")["rank"] == 1
-    assert next_stage(cup, top=2)["entrants"] == ["a", "b", "d", "c"]
+    assert next_stage(cup, top=2)["entrants"] == ["b", "a", "c", "d"]
 
 
 @pytest.mark.parametrize("groups", [2, 3, 4])

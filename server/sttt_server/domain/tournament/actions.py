@@ -1,0 +1,210 @@
+"""The host's actions that change facts after the event: correcting a result, and undoing.
+
+Each gives a `Change` to the facts and no more. `advance` then draws the consequences.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from sttt_protocol import Result
+
+from . import advance, play
+from .model import Entrant, EntrantStatus, Facts, Pairing, Slot, Tournament, Value
+from .scoring import PLAYED, mark_of, result_of
+
+TAKING_OUT = ("withdraw", "disqualify")
+MOST_GAMES_UNDONE = 5000  # by undoing a start, which is one transaction
+
+
+class Entry(Value, frozen=True, array_like=True):
+    """A player's entry as it was before an action. It had none if `status` is None."""
+
+    player_id: int
+    status: EntrantStatus | None = None
+    seed: int = 0
+    out_by: int = 0
+    max_games: int = 0
+    house: str = ""
+
+    @staticmethod
+    def of(one: Entrant) -> "Entry":
+        return Entry(one.player_id, one.status, one.seed, one.out_by, one.max_games, one.house)
+
+
+class Before(Value, frozen=True, omit_defaults=True):
+    """What an action replaced, and so all that it takes to undo it."""
+
+    entries: tuple[Entry, ...] = ()
+    terms: dict[str, int | str | None] = {}  # noqa: RUF012 (msgspec copies it)
+    slot: tuple[int, int, Slot] | None = None  # a pairing's id, an index, and what was there
+    round: int = 0
+    more: str = ""  # for whoever keeps other tables in step with the entries
+
+
+class Action(Value, frozen=True):
+    """A line of the record. It names entrants by id: `<x>` in `detail` stands for `player`, and
+    `<o>` for `other`. `note` is in the host's own words."""
+
+    id: int
+    action: str
+    done_at: int = 0
+    done_by: str = ""
+    subject: str = ""  # if it is no player, or a guest who has expired since
+    player: int | None = None
+    other: int | None = None
+    detail: str = ""
+    note: str = ""
+    before: Before | None = None
+    undone: int = 0
+
+
+class Change(NamedTuple):
+    """Each entrant and pairing as it was and as it is to be. None stands for not there."""
+
+    tournament: Tournament
+    entrants: Sequence[tuple[Entrant | None, Entrant | None]] = ()
+    pairings: Sequence[tuple[Pairing, Pairing | None]] = ()
+
+    def applied_to(self, facts: Facts) -> Facts:
+        entrants = {one.player_id: one for one in facts.entrants.values()}
+        for old, new in self.entrants:
+            if new:
+                entrants[new.player_id] = new
+            elif old:
+                del entrants[old.player_id]
+        pairings: dict[int, Pairing | None] = {one.id: one for one in facts.pairings}
+        pairings |= {old.id: new for old, new in self.pairings}
+        tallies = [
+            pairing.tally(times)
+            for both in (self.pairings if self.tournament.traits.fitted else ())
+            for pairing, times in zip(both, (-1, 1), strict=True)
+            if pairing and pairing.state == "finished"
+        ]
+        by_seed = {one.seed: one for one in sorted(entrants.values(), key=lambda one: one.seed)}
+        tallies = [one for one in (*facts.tallies, *tallies) if {*one[1:3]} <= by_seed.keys()]
+        return Facts(self.tournament, by_seed, [*filter(None, pairings.values())], tallies)
+
+
+def correct(
+    tournament: Tournament, pairing: Pairing, index: int, result: Result, note: str | None
+) -> Change:
+    slot = pairing.slots[index]
+    assert slot.mark
+    was = slot.was or result_of(slot.mark, index)
+    scored = pairing.with_slot(
+        index, Slot(mark_of(result, index), slot.game, "corrected", was, note)
+    )
+    return Change(tournament, pairings=[(pairing, play.conclude(tournament, scored))])
+
+
+def obstacles(tournament: Tournament, record: Sequence[Action]) -> dict[int, str | None]:
+    """For each action of a kind that can be undone: why it cannot be now, or None if it can."""
+    found: dict[int, str | None] = {}
+    later: set[object] = set()
+    for action in reversed([one for one in record if not one.undone]):
+        if before := action.before:
+            players = {entry.player_id for entry in before.entries if entry.status}
+            if tournament.status == "cancelled" and "cancel" in later:
+                found[action.id] = "the tournament has been cancelled since: undo that first"
+            elif action.action == "start" and tournament.status == "finished":
+                found[action.id] = "the tournament has been played to its end"
+            elif action.action == "start" and tournament.games_done > MOST_GAMES_UNDONE:
+                found[action.id] = f"over {MOST_GAMES_UNDONE} games have been played: cancel it"
+            elif before.entries and "start" in later:
+                found[action.id] = "the tournament has started since: undo the start first"
+            elif action.action == "roster" and "roster" in later:
+                found[action.id] = "another roster has been imported since: undo that first"
+            elif later & players:
+                found[action.id] = "that entrant has been taken out since: undo that first"
+            elif before.slot and before.slot[:2] in later:
+                found[action.id] = "that game has been corrected again since: undo that first"
+            else:
+                found[action.id] = None
+            later.add(before.slot and before.slot[:2])
+        later |= {action.action, action.player} if action.action in TAKING_OUT else {action.action}
+    return found
+
+
+def taken_along(action: Action, record: Sequence[Action]) -> list[Action]:
+    """The later actions that lose their point when this one is undone."""
+    entries = action.before.entries if action.before else ()
+    players = {entry.player_id for entry in entries}
+    gone = {entry.player_id for entry in entries if entry.status is None}
+
+    def goes(later: Action) -> bool:
+        if later.action == "correct":
+            return action.action == "start" or bool(gone & {later.player, later.other})
+        return later.player in players
+
+    return [one for one in record if one.id > action.id and one.before and goes(one)]
+
+
+def undo(
+    facts: Facts, action: Action, undone: Collection[int], names: Mapping[int, str], now: int
+) -> Change:
+    """`facts` needs only the pairings that the action bears on. `undone` has the actions that were
+    taken back before, and `names` those of the players whose entries are to come back."""
+    before, tournament = action.before, facts.tournament
+    assert before
+    if action.action == "start":
+        return _unstart(facts)
+    tournament = tournament.but(**before.terms)
+    if action.action == "cancel" and tournament.status == "running":
+        tournament = advance.reopened(tournament, facts.entrants.values(), now)
+
+    by_player = {one.player_id: one for one in facts.entrants.values()}
+    entrants: list[tuple[Entrant | None, Entrant | None]] = []
+    taken = {seed for seed, one in facts.entrants.items() if one.player_id not in names}
+    for entry in before.entries:
+        old, new = by_player.get(entry.player_id), None
+        if entry.status:
+            new = old or Entrant(entry.player_id, names[entry.player_id], entry.seed)
+            new = new.but(status=entry.status, out_by=entry.out_by, house=entry.house)
+            if tournament.status == "open":
+                seed = max(taken) + 1 if entry.seed in taken else entry.seed
+                new = new.but(seed=seed, max_games=new.max_games or entry.max_games)
+                taken.add(seed)
+        entrants.append((old, new))
+
+    gone = {old.seed for old, new in entrants if old and not new}
+    if paired_again := _rounds_go_too(facts, action):
+        tournament = tournament.but(round=before.round, starts_at=None)
+    pairings: list[tuple[Pairing, Pairing | None]] = []
+    for pairing in facts.pairings:
+        if gone.intersection(pairing.seeds) or (paired_again and pairing.round > before.round):
+            pairings.append((pairing, None))
+            continue
+        changed = pairing
+        if before.slot and before.slot[0] == pairing.id:
+            changed = pairing.with_slot(*before.slot[1:])
+        for index, slot in enumerate((*changed.slots, *changed.spare)):
+            if any(cause == action.id or cause in undone for cause in slot.causes):
+                changed = changed.with_slot(index, Slot())
+        if changed != pairing:
+            pairings.append((pairing, play.conclude(tournament, changed)))
+    return Change(tournament, entrants, pairings)
+
+
+def _rounds_go_too(facts: Facts, action: Action) -> bool:
+    """A Swiss round that was paired without the entrant is paired again, until it has a result."""
+    tournament, before = facts.tournament, action.before
+    if tournament.format != "swiss" or action.action not in TAKING_OUT or not before:
+        return False
+    later = [pairing for pairing in facts.pairings if pairing.round > before.round]
+    played = any(mark in PLAYED for pairing in later for mark in pairing.marks)
+    return bool(later) and not played
+
+
+def _unstart(facts: Facts) -> Change:
+    """The start time goes, or it would start again at once."""
+    tournament = facts.tournament
+    timed = tournament.duration_ms or tournament.running_at
+    fresh = tournament.but(
+        status="open",
+        starts_at=None,
+        ends_at=None if timed else tournament.ends_at,
+        planned_rounds=None,
+        games_total=None,
+        **dict.fromkeys(["round", "seated", "started_at", "running_at", "fitted_games"], 0),
+    )
+    return Change(fresh, pairings=[(pairing, None) for pairing in facts.pairings])

@@ -1,0 +1,116 @@
+"""What the formats with a bracket share. Each of them only lays its matches out."""
+
+from collections.abc import Iterable, Sequence
+
+from .. import brackets
+from ..brackets import BYE, Drawn, Place
+from ..model import Facts, Pairing, Slot
+from ..scoring import Mark, Meeting, points
+from ..standings import Line, add_meeting, standings
+from .base import Format, Schedule, Verdict
+
+EXTRA_PAIRS = 2
+BY_FORFEIT, NOBODY = "by forfeit", "both forfeited, so nobody goes on"
+
+
+class Elimination(Format):
+    # If neither comes, both are called once more, so that nobody is out by one lost pairing.
+    second_call = False
+
+    def draw(self, pairings: Iterable[Pairing]) -> dict[Place, Drawn]:
+        return brackets.draw(self.layout(), {one.place: one.winner for one in pairings})
+
+    def schedule(self, facts: Facts) -> Schedule:
+        layout, drawn = self.layout(), self.draw(facts.pairings)
+        existing = {pairing.place: pairing for pairing in facts.pairings}
+        boards = {place: brackets.board_of(place, one.sides) for place, one in drawn.items()}
+        needed = dict.fromkeys(filter(None, boards.values()))
+        to_play = [one for one in needed if one not in existing or existing[one].winner is None]
+        number = to_play[0][0] if to_play else max(board[0] for board in needed)
+        matches_ahead = sum(
+            BYE not in drawn[place].sides and boards[place] not in existing
+            for place, match in brackets.matches(layout)
+            if boards[place] or not match.replay
+        )
+        return Schedule(
+            number,
+            [board for board in to_play if board[0] == number and board not in existing],
+            max(number, sum(not matches[0].replay for matches in layout)),
+            matches_ahead * self.tournament.games_per_pairing,
+            wrong=[one for one in facts.pairings if one.counts and one.place not in needed],
+            right_again=[one for one in facts.pairings if not one.counts and one.place in needed],
+        )
+
+    def table(self, facts: Facts) -> list[Line]:
+        """By how far each has come. Of those who went out together, one who stayed away is the
+        lower. A match for third place is counted last, so that it moves nobody's tie-breaks."""
+        layout, drawn = self.layout(), self.draw(facts.pairings)
+        needed = {brackets.board_of(place, one.sides) for place, one in drawn.items()}
+        meetings, for_third_place = list[Meeting](), list[Meeting]()
+        came_last: dict[int, bool] = {}
+        came_ever = set()
+        for pairing in sorted(facts.pairings, key=lambda one: one.round):
+            if pairing.place in needed:
+                meeting, match = pairing.meeting, layout[pairing.round - 1][pairing.board - 1]
+                (for_third_place if match.section == "third" else meetings).append(meeting)
+                for own in (meeting, meeting.turned()) if meeting.marks else ():
+                    came_last[own.first] = own.took_part
+                    came_ever |= {own.first} if own.took_part else set()
+        progress = brackets.progress(layout, drawn)
+        reached = {
+            seed: (True, how_far.round)
+            if how_far.can_win
+            else (False, seed in came_ever, *how_far[1:3], came_last.get(seed, True))
+            for seed, how_far in progress.items()
+        }
+        lines = standings(
+            facts.entrants, meetings, reached=reached, disqualified=facts.disqualified
+        )
+        by_seed = {line.player: line for line in lines}
+        for meeting in for_third_place:
+            add_meeting(by_seed, meeting)
+        for seed, how_far in progress.items():
+            by_seed[seed].eliminated = not how_far.has_a_match
+        return lines
+
+    def decider(self) -> str:
+        if self.tournament.for_people:
+            return "A level pairing gets one deciding game. If that is drawn, O goes on."
+        return "A level pairing gets two more games, twice at most. Then the better seed goes on."
+
+    def verdict(self, pairing: Pairing) -> Verdict:
+        if pairing.second is None:
+            return Verdict(0, pairing.first)
+        known, usual = (*pairing.slots, *pairing.spare), self.tournament.games_per_pairing
+        stays = self.layout()[pairing.round - 1][pairing.board - 1].loser_stays
+        missed = [(slot.mark, slot.reason) == (Mark.BOTH_ABSENT, "no_show") for slot in known]
+        count = 2 * usual if self.second_call and stays and all(missed[:usual]) else usual
+        step, deciders = (1, 1) if self.tournament.for_people else (2, EXTRA_PAIRS)
+        lengths = range(count, count + step * deciders + 1, step)
+        for length in lengths:
+            if len(known) < length or not all(slot.mark for slot in known[:length]):
+                return Verdict(length)
+            if decided := _decide(pairing, known[:length], extended=length > count):
+                return Verdict(length, *decided)
+            if known[length - 1].mark is Mark.BOTH_ABSENT:
+                break
+        if self.tournament.for_people and known[length - 1].mark is Mark.DRAW:
+            return Verdict(length, pairing.seeds[length % 2], "as O in a drawn deciding game")
+        return Verdict(length, pairing.first, "as the better seed")
+
+
+def _decide(
+    pairing: Pairing, slots: Sequence[Slot], extended: bool
+) -> tuple[int, str | None] | None:
+    """Who goes on, and how; None if they are level. One who has left yields, even if it leads."""
+    marks = [slot.mark for slot in slots if slot.mark]
+    yielded = [slot.mark for slot in slots if slot.reason == "forfeit"]
+    if Mark.BOTH_ABSENT in yielded or set(marks) == {Mark.BOTH_ABSENT}:
+        return BYE, NOBODY
+    if yielded:
+        return pairing.seeds[yielded[-1] is Mark.FORFEIT_LOSS], BY_FORFEIT
+    if lead := points(marks) - points(mark.for_opponent for mark in marks):
+        forfeited = (Mark.FORFEIT_WIN if lead > 0 else Mark.FORFEIT_LOSS) in marks
+        remark = BY_FORFEIT if forfeited else "in the decider" if extended else None
+        return pairing.seeds[lead < 0], remark
+    return None
