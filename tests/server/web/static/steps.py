@@ -29,6 +29,10 @@ def status(page):
     return page.get_by_role("status")
 
 
+def game_of(page):
+    return re.search(r"/game/(\d+)", page.url)[1]
+
+
 def marks(page):
     return page.locator(".big-board .cell:is([data-mark=x], [data-mark=o])")
 

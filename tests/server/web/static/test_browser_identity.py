@@ -73,6 +73,12 @@ def test_a_friends_link_and_every_other_page_lead_back_to_the_game(server, visit
     cell(page, "e5").click()
     assert friend.expect("moved")["move"] == 40
 
+    onlooker = visit(server, "/room/tea")
+    expect(status(onlooker)).to_contain_text("bea to move")
+    friend.ask("resign", game=friend.expect("game_state")["game"])
+    onlooker.goto(server.web_url + "/room/tea")
+    expect(status(onlooker)).to_contain_text("ada wins")
+
 
 def test_two_tabs_make_two_accounts_and_neither_token_is_lost(server, visit):
     first = visit(server)

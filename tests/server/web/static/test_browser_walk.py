@@ -18,6 +18,7 @@ from tests.server.web.static.steps import (
     become_guest,
     button,
     expect,
+    game_of,
     open_tournament,
     press,
     seconds,
@@ -114,7 +115,7 @@ class Walk:
                 wait_until(lambda screen=screen: self._shows_the_clocks(screen))
 
     def _shows_the_clocks(self, screen):
-        game = screen.url.rsplit("/", 1)[1]
+        game = game_of(screen)
         before = self._clocks(game)
         shown = [seconds(screen.locator(f".player:has(.mark.{side}) .clock")) for side in "xo"]
         after = self._clocks(game)
@@ -185,7 +186,7 @@ class Walk:
             words = "It is your move" if own else f"{name} has 1 game going on"
             self._return(tab, words, "Return to the game", name)
             expect(status(tab)).to_contain_text("Your move")
-            assert tab.url.endswith(f"/game/{game}")
+            assert game_of(tab) == game
             assert self.host.ask("get_player", name=name)["live_games"] == [game]
             tab.close()
             self.tabs = [tab := self._open(self.first)]

@@ -1,18 +1,18 @@
-// A private room: its link is how two friends meet.
+// A private room. Its link is how two friends meet, and from then on it leads to their game.
 
 import { h } from "../dom.js";
 import { termsText } from "../format.js";
 import { otherSide } from "../game/rules.js";
 import { listen, poll } from "../lifetime.js";
 import { nameOf } from "../names.js";
-import { activity } from "../net/activity.js";
-import { identity, keptPlayers } from "../net/identity.js";
+import { identity } from "../net/identity.js";
+import { rememberCode, withCode } from "../net/keys.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
 import { newNameField, connectToPlay } from "../parts/account.js";
 import { linkedRoom } from "../parts/room-link.js";
 import { withSignIn } from "../parts/way-back.js";
-import { attempt, button, copyField, form } from "../parts/widgets.js";
+import { button, copyField, form } from "../parts/widgets.js";
 import { go, paths, setTitle } from "../router.js";
 
 export function roomView(signal, room) {
@@ -72,30 +72,25 @@ export function roomView(signal, room) {
 
   setTitle("A game with a friend");
   listen(signal, seat, "change", draw);
-  attempt(() => returnToGame(signal, room))();
+  rememberCode(room);
   poll(signal, 2000, async () => {
-    if (seat.seeking?.room !== room) present = await whoWaits(room);
+    if (seat.seeking?.room !== room) {
+      const { by, game, clock, rules, side, rated } = await lookInto(room);
+      if (game && !by && !signal.aborted)
+        return go(withCode(paths.game(game), room), { replace: true });
+      present = by ? { by, terms: { clock, rules, side, rated } } : null;
+    }
     draw();
   });
   return page;
 }
 
-async function whoWaits(room) {
+async function lookInto(room) {
   try {
-    const { by, clock, rules, side, rated } = await viewer.ask("get_room", { room });
-    return { by, terms: { clock, rules, side, rated } };
+    return await viewer.ask("get_room", { room, with_game: true });
   } catch (refusal) {
     if (refusal.code === "offline") throw refusal;
-    return null;
-  }
-}
-
-/** A link that has made a game leads to it, for as long as it goes on. */
-async function returnToGame(signal, room) {
-  for (const who of keptPlayers().filter(({ met }) => met?.room === room)) {
-    const { games } = await activity.fetch(who);
-    if (!signal.aborted && games.includes(who.met.game))
-      return go(paths.game(who.met.game), { replace: true });
+    return {};
   }
 }
 
@@ -109,6 +104,7 @@ function waiting(terms) {
     h("h1", "Waiting for your friend"),
     h("p", "Send this link. The game starts when your friend joins."),
     copyField("The room's link", location.href),
+    h("small", terms.rated ? "Anybody can watch a rated game." : "Only those who have it can watch."),
     h(
       "small",
       terms.clock && `${termsText(terms)}. `,
