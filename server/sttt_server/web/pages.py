@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from . import guide
+
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -30,7 +32,7 @@ _MEDIA_TYPES = {
 }
 # The addresses at which static/js/main.js has a view.
 _VIEW = re.compile(
-    r"/|/(tournaments|leaderboard|rules|(game|player|room)/[^/]+|tournament/[^/]+(/projector)?"
+    r"/|/(tournaments|leaderboard|rules|(game|player|room)/[^/]+|tournament/[^/]+(/projector|/team)?"
     r"|host(/players|/event/[^/]+(/cards)?)?)/?"
 )
 
@@ -76,14 +78,17 @@ def page_answer(path: str, *, if_none_match: str, accept_encoding: str) -> Answe
 @functools.cache
 def load_files() -> dict[str, _File]:
     """The page's files by path. They are read once: serving one never waits for the disk."""
-    found = {}
+    found = {"/static/guide.json": _file("application/json", guide.as_json())}
     for path in _STATIC.rglob("*.*"):
         if media_type := _MEDIA_TYPES.get(path.suffix[1:]):
-            body = path.read_bytes()
-            etag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
             address = f"/{path.relative_to(_STATIC.parent).as_posix()}"
-            found[address] = _File(media_type, etag, body, gzip.compress(body, mtime=0))
+            found[address] = _file(media_type, path.read_bytes())
     return found
+
+
+def _file(media_type: str, body: bytes) -> _File:
+    etag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
+    return _File(media_type, etag, body, gzip.compress(body, mtime=0))
 
 
 def _accepts_gzip(accept_encoding: str) -> bool:

@@ -1,6 +1,7 @@
 """A team's part of the page. The test plays the worker, so it needs no sandbox."""
 
 import io
+import time
 import zipfile
 
 from tests.server.web.static.steps import (
@@ -13,7 +14,12 @@ from tests.server.web.static.steps import (
 )
 from tests.support.server import wait_until
 
-WORKER = {"worker": "0" * 32, "name": "lab", "languages": ["python"]}
+WORKER = {"worker": "0" * 32, "name": "lab", "languages": ["python", "c"]}
+WORKER["sandbox"] = {
+    "limits": {"memory_mb": 77},
+    "languages": ["python", "c"],
+    "tools": ["", "cc 9"],
+}
 DROP = """(files) => {
   const dataTransfer = new DataTransfer();
   for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
@@ -44,7 +50,7 @@ def test_a_newcomer_hands_in_fails_and_goes_back(start_server, visit):
     server = start_server("--limit-hand-in-bytes", 200_000)
     host, _ = open_tournament(server, [], "swiss", hosted=True)
     page = visit(server, "/tournament/cup")
-    news = page.locator(".hand-in .news")
+    news, status = page.locator(".news"), page.locator(".team-status")
     press(page, "Make an account to hand in a bot")
     page.get_by_label("Your name").fill("ann")
     press(page, "Continue")
@@ -52,9 +58,9 @@ def test_a_newcomer_hands_in_fails_and_goes_back(start_server, visit):
     choose(page, "bot.py", bytes(200_001))
     expect(news).to_contain_text("too large")
     choose(page, "bot.py", source := bytes(range(256)) * 500)
-    expect(news).to_contain_text("Version 1 waits: no worker is running")
+    expect(status).to_contain_text("Version 1 waits: no worker is running")
     assert build(host, server) == source
-    expect(news).to_have_text("Version 1 passed. Version 1 plays.")
+    expect(status).to_contain_text("Version 1 passed. Version 1 plays.")
 
     page.evaluate(DROP, [["bot.py", "import été"], ["été.py", "<b>"]])
     archive = zipfile.ZipFile(io.BytesIO(build(host, server, "failed", "<b>line 1</b>")))
@@ -62,36 +68,54 @@ def test_a_newcomer_hands_in_fails_and_goes_back(start_server, visit):
         "bot.py": "import été",
         "été.py": "<b>",
     }
-    expect(news).to_have_text("Version 2 failed. Version 1 plays.<b>line 1</b>")
+    expect(status).to_contain_text("Version 2 failed. Version 1 plays.")
+    expect(page.locator(".failure")).to_have_text("<b>line 1</b>")
 
     choose(page, "bot.py", b"third")
     build(host, server)
-    press(page, "Use version 1")
-    expect(news).to_have_text("Version 3 passed. Version 1 plays.")
+    page.get_by_role("link", name="Write and test your bot").click()
+    press(page, "Versions", "Use version 1")
+    expect(status).to_contain_text("Version 3 passed. Version 1 plays.")
     with page.expect_download() as saved:
-        button(page, "Download").first.click()
+        button(page.locator(".version"), "Download").first.click()
     assert saved.value.path().read_bytes() == b"third"
 
 
-def test_a_team_reads_its_report(server, visit):
-    host, _ = open_tournament(server, [], "round-robin", hosted=True)
-    page = visit(server, "/tournament/cup")
-    for name in "bob", "ann":
-        sign_in(page, account_of(server, name).token)
-        choose(page, "bot.py", name.encode())
+def enter(server, host, *names):
+    """Each gets a version that plays. Gives their tokens."""
+    tokens = []
+    for name in names:
+        tokens.append(account_of(server, name).token)
+        team = {"tournament": "cup", "token": tokens[-1]}
+        upload = host.ask("begin_upload", file_name="bot.py", size=3, **team)["upload"]
+        host.ask("upload_part", upload=upload, start=0, data=b"a\nb", **team)
+        host.ask("hand_in", upload=upload, **team)
         build(host, server)
-    host.ask("start_tournament", tournament="cup")
-    work = take(host, server)
-    side = "x" if work["game"]["x"]["name"] == "ann" else "o"
-    usage = {"cpu_ms": 120, "memory_kb": 2048, "stderr": "depth 9"}
-    forfeit = {"side": side, "fault": "limit", "words": "too much memory", "waited_ms": 5}
-    ending = {"x": usage, "o": usage, "forfeit": forfeit}
-    host.ask("report_moves", lease=work["lease"], ply=0, moves=[], spent_ms=[], ending=ending)
+    return tokens
 
-    expect(page.locator(".hand-in")).to_contain_text("Hand-ins are closed")
-    press(page, "Its games")
-    expect(page.locator(".hand-in tbody")).to_contain_text("Broke a limit")
-    press(page, "Report")
-    expect(page.get_by_role("dialog")).to_contain_text(
-        "too much memoryThe end of its stderrdepth 9"
-    )
+
+def test_each_state_has_its_own_card(server, visit):
+    host, _ = open_tournament(server, [], "round-robin", hosted=True, games_per_pairing=2)
+    ann, _, _ = enter(server, host, "ann", "bob", "cy")
+    host.ask("edit_tournament", tournament="cup", deadline=int(time.time() * 1000) + 1000)
+    page = visit(server, "/tournament/cup")
+    card = page.locator(".hand-in")
+    sign_in(page, ann)
+    expect(card).to_contain_text("Hand-ins closed on")
+    page.evaluate(DROP, [["bot.py", "late"]])
+    expect(card.locator(".news")).to_contain_text("Nothing was handed in. Hand-ins closed on")
+
+    press(page, "Withdraw", "Yes, withdraw")
+    expect(card).to_contain_text("You have withdrawn, so no version plays")
+    press(page, "Rejoin")
+    expect(card).to_contain_text("Version 1 plays")
+
+    host.ask("start_tournament", tournament="cup")
+    sign_in(page, account_of(server, "eve").token)
+    expect(card).to_contain_text("only the host can enter you")
+    expect(card).not_to_contain_text("Nothing was handed in")
+    expect(card.locator(".drop")).to_be_hidden()
+
+    host.ask("cancel_tournament", tournament="cup")
+    stranger = visit(server, "/tournament/cup")
+    expect(button(stranger, "Sign in to see your games and logs")).to_be_visible()

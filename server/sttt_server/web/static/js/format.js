@@ -66,14 +66,30 @@ export function clockText({ base_ms, increment_ms, move_ms, first_move_ms }) {
   return first_move_ms ? `${main},${exactDuration(first_move_ms)}/first` : main;
 }
 
+/** As in "10 s for the game, plus 100 ms after each move". */
+export function clockWords({ base_ms, increment_ms, move_ms, first_move_ms }) {
+  const time = (ms) => exactDuration(ms).replace(/\d+/, "$& ").replace(/m$/, "min");
+  return [
+    move_ms ? `${time(move_ms)} for each move` : `${time(base_ms)} for the game`,
+    increment_ms && `plus ${time(increment_ms)} after each move`,
+    first_move_ms && `and ${time(first_move_ms)} more for the first move`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
 /** The clock of a game that has none: a day for each move. */
 export const NO_CLOCK = { move_ms: 86_400_000 };
 
 export const isUntimed = (clock) => clock.move_ms === NO_CLOCK.move_ms;
 
+// A person's clock is short, as in chess. A bot's has small parts that need their words.
+const describe = (clock) =>
+  clock.first_move_ms || clock.increment_ms % 1000 ? clockWords(clock) : clockText(clock);
+
 export const termsText = ({ clock, rules, rated }) =>
   [
-    !clock ? "Any clock" : isUntimed(clock) ? "No clock" : clockText(clock),
+    !clock ? "Any clock" : isUntimed(clock) ? "No clock" : describe(clock),
     RULES[rules],
     rated && "Rated",
   ]

@@ -26,15 +26,19 @@ import { rulesView } from "./views/rules.js";
 import { tournamentView } from "./views/tournament.js";
 import { tournamentsView } from "./views/tournaments.js";
 
-// Only the host needs the console's modules, so nobody else waits for them.
-function consoleView(signal, ...place) {
-  const frame = h("div");
-  import("./host/console.js").then(
-    (module) => signal.aborted || frame.append(module.consoleView(signal, ...place)),
-    () => frame.append(missing("The console could not be loaded. Reload the page to try again.")),
-  );
-  return frame;
-}
+// Only the host needs the console's modules, and only a team its page's, so nobody else waits.
+const loadedLater =
+  (load, name) =>
+  (signal, ...place) => {
+    const frame = h("div");
+    load().then(
+      (module) => signal.aborted || frame.append(module[name](signal, ...place)),
+      () => frame.append(missing("This page could not be loaded. Reload it to try again.")),
+    );
+    return frame;
+  };
+const consoleView = loadedLater(() => import("./host/console.js"), "consoleView");
+const teamView = loadedLater(() => import("./team/page.js"), "teamView");
 
 document.getElementById("tools").append(accountButton(), muteButton(), themeButton());
 
@@ -63,6 +67,7 @@ startRouter([
   [/^\/room\/([^/]+)$/, roomView],
   [/^\/tournament\/([^/]+)$/, tournamentView],
   [/^\/tournament\/([^/]+)\/projector$/, projectorView],
+  [/^\/tournament\/([^/]+)\/team$/, teamView],
   [/^\/tournaments$/, tournamentsView],
   [/^\/leaderboard$/, leaderboardView],
   [/^\/rules$/, rulesView],

@@ -18,6 +18,7 @@ export const paths = {
   player: (name) => `/player/${segment(name)}`,
   tournament: (name) => `/tournament/${segment(name)}`,
   projector: (name) => `/tournament/${segment(name)}/projector`,
+  team: (name) => `/tournament/${segment(name)}/team`,
   hostEvent: (name) => `/host/event/${segment(name)}`,
   hostCards: (name) => `/host/event/${segment(name)}/cards`,
   room: (code) => `/room/${segment(code)}`,

@@ -67,8 +67,14 @@ async function bytesOf(blob) {
   return new Uint8Array(await blob.arrayBuffer().catch(unreadable));
 }
 
-/** One file goes as it is, and several as a zip. Gives the new version. */
+/** Gives the new version. */
 export async function handIn(team, files, speaks, onProgress) {
+  const number = await upload(team, files, { speaks }, onProgress);
+  return (await ask("hand_in", { ...team, upload: number })).versions[0];
+}
+
+/** One file goes as it is, and several as a zip. Gives the upload's number. */
+export async function upload(team, files, fields, onProgress = () => {}) {
   const size = files.reduce((sum, [, file]) => sum + file.size, 0);
   if (!size) throw refusal("there is nothing in that");
   const { hand_in_bytes: most } = viewer.limits;
@@ -82,13 +88,14 @@ export async function handIn(team, files, speaks, onProgress) {
     file_name = "bot.zip";
   }
   const bytes = await bytesOf(blob);
-  const { upload } = await ask("begin_upload", { ...team, file_name, size: bytes.length, speaks });
+  const about = { ...team, ...fields, file_name, size: bytes.length };
+  const { upload } = await ask("begin_upload", about);
   for (let start = 0; start < bytes.length; start += PART_BYTES) {
     onProgress(start / bytes.length);
     const data = bytes.subarray(start, start + PART_BYTES);
     await ask("upload_part", { ...team, upload, start, data });
   }
-  return (await ask("hand_in", { ...team, upload })).versions[0];
+  return upload;
 }
 
 /** A version's file, as a Blob. */

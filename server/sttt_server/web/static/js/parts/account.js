@@ -14,8 +14,6 @@ import { titleOf } from "./tournament-facts.js";
 import { askHost, waysBack } from "./way-back.js";
 import { attempt, button, confirmAction, copyField, form, openDialog } from "./widgets.js";
 
-export { withSignIn as withToken } from "./way-back.js";
-
 export function newNameField() {
   const input = h("input", {
     name: "name",

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { count, dateText, resultText, spentText, termsText } from "../format.js";
 import { sideAt } from "../game/rules.js";
 import { nameOf } from "../names.js";
+import { identity, sideOf } from "../net/identity.js";
 import { paths } from "../router.js";
 
 const INCIDENTS = {
@@ -27,6 +28,7 @@ export function gameFacts(game) {
     Number.isInteger(record.fatal_wait_ms) && fatalWait(game),
     UNRATED[record.unrated],
     versions(game),
+    logLink(game),
     openingPlies > 0 && `It began from a position after ${count(openingPlies, "move")}`,
   ];
   return [
@@ -45,6 +47,12 @@ const versions = (game) =>
     .filter((side) => game.record[`${side}_version`])
     .map((side) => `${nameOf(game[side])} played version ${game.record[`${side}_version`]}`)
     .join("; ");
+
+function logLink(game) {
+  if (!game.result || !game.record[`${sideOf(identity(), game)}_version`]) return null;
+  const href = `${paths.team(game.tournament)}?tab=replay&game=${game.id}`;
+  return h("a", { href }, "See what your bot wrote");
+}
 
 function fatalWait(game) {
   const { fatal_wait_ms, fatal_connected } = game.record;

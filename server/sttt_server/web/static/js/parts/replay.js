@@ -13,6 +13,7 @@ export class Replay {
   #game;
   #onSeek;
   #markAt;
+  #noteAt;
   /** The ply on show, or null to follow the game. */
   #pinned = null;
   #scrolledTo = null;
@@ -25,9 +26,10 @@ export class Replay {
     oninput: () => this.seek(Number(this.#slider.value)),
   });
 
-  /** `markAt(ply)` gives a review's `{sign, verdict}` for a move, if it has one. */
-  constructor(game, onSeek, markAt) {
-    [this.#game, this.#onSeek, this.#markAt] = [game, onSeek, markAt];
+  /** `markAt(ply)` gives a review's `{sign, verdict}` for a move, if it has one, and `noteAt(ply)`
+   * anything that is to follow the move in the list. */
+  constructor(game, onSeek, markAt, noteAt) {
+    [this.#game, this.#onSeek, this.#markAt, this.#noteAt] = [game, onSeek, markAt, noteAt];
     const step = (name, label, key) =>
       h("button.quiet.square", { "aria-label": label, onclick: () => this.press(key) }, icon(name));
     const steps = h(
@@ -85,10 +87,8 @@ export class Replay {
     const { moves, spent, result, record } = this.#game;
     this.#slider.max = moves.length;
     this.#slider.value = this.ply;
-    fill(
-      this.#list,
-      moves.length ? moves.map((move, ply) => this.#entry(move, ply)) : empty("No moves yet"),
-    );
+    const entries = moves.map((move, ply) => [this.#entry(move, ply), this.#noteAt?.(ply)]);
+    fill(this.#list, moves.length ? entries : empty("No moves yet"));
     const waits = record.fatal_wait_ms ? [...spent, record.fatal_wait_ms] : spent;
     fill(this.#times, result && waits.some(Boolean) && this.#chart(waits));
     const place = `${this.ply} ${this.#list.clientHeight}`;

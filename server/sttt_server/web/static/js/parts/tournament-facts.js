@@ -80,6 +80,8 @@ export function progress(info) {
   ];
 }
 
+const deadlineOf = (info) => info.hosted && !isOver(info) && (info.deadline ?? info.ends_at);
+
 export function tournamentList(tournaments, limit = Infinity, linkTo = paths.tournament) {
   if (!tournaments.length) return empty("No tournaments yet.");
   const entry = (info) =>
@@ -91,6 +93,7 @@ export function tournamentList(tournaments, limit = Infinity, linkTo = paths.tou
         "div",
         h("b", titleOf(info)),
         h("small", `${formatOf(info).label} · ${count(info.entrants, "entrant")}`),
+        deadlineOf(info) && h("small", `Deadline: ${dateText(deadlineOf(info))}`),
       ),
       statusPill(info),
     );

@@ -8,7 +8,6 @@ import { viewer } from "../net/viewer.js";
 import { bracket } from "../parts/bracket.js";
 import { entryButton, entryNotice, joinByCard } from "../parts/entry.js";
 import { GameWall } from "../parts/game-wall.js";
-import { handInCard } from "../parts/hand-in.js";
 import { icon } from "../parts/icons.js";
 import { leagueChart } from "../parts/league.js";
 import { crosstable, pairingsTable } from "../parts/pairings.js";
@@ -16,6 +15,7 @@ import { byGroup, standingsTable } from "../parts/standings.js";
 import { factsText, progress, stageLinks, statusPill, titleOf } from "../parts/tournament-facts.js";
 import { attempt, button, card, sentence, tabs } from "../parts/widgets.js";
 import { choose, chosen, paths, setTitle, takeToken } from "../router.js";
+import { teamCard } from "../team/card.js";
 import { formatOf } from "../tournament-formats.js";
 import { pollPage } from "./missing.js";
 
@@ -99,11 +99,12 @@ export function tournamentView(signal, name) {
   }
 
   const columns = h("div.tournament", h("section.card", h("header", choice), body), live);
-  const page = h("div.page.stack", heading, notice, handInCard(signal, feed), columns);
+  const page = h("div.page.stack", heading, notice, columns);
   return pollPage(signal, 1500, page, "There is no such tournament on this server.", async () => {
     await feed.refresh();
     if (signal.aborted) return;
     setTitle(titleOf(feed.info));
+    if (feed.info.hosted && !page.querySelector(".hand-in")) columns.before(teamCard(signal, feed));
     await Promise.all([drawHeading(), drawSection()]);
     wall.show(await feed.topGames(4));
     // The card stays between games, so that the table does not jump about.
