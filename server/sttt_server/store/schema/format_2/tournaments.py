@@ -1,6 +1,6 @@
 """Format 2: leagues, stages, openings, hosted events and public corrections.
 
-The classes in `services.tournaments.rows` say what the columns mean.
+The classes in `domain.tournament.model` say what the columns mean.
 """
 
 _COLUMNS = {
