@@ -32,7 +32,7 @@ FLAGS = {
 }
 _FIELDS = [
     *("format", "title", "rules", "clock", "rounds", "games_per_pairing", "entry", "rated"),
-    *("groups", "third_place", "opening_moves", "hosted", "deadline", *FLAGS),
+    *("groups", "third_place", "opening_moves", "hosted", "deadline", "allow_engine", *FLAGS),
 ]
 
 
@@ -112,6 +112,11 @@ _OPTIONS = [
         "--hosted/--no-hosted", default=None, help="Teams hand bots in, and workers play them."
     ),
     click.option("--deadline", type=TIME, help="When a hosted tournament's hand-ins end."),
+    click.option(
+        "--allow-engine/--no-allow-engine",
+        default=None,
+        help="Let handed-in bots import the house's engine, to play with weights of their own.",
+    ),
 ]
 
 

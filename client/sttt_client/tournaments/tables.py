@@ -82,7 +82,7 @@ def describe_progress(info: TournamentInfo) -> str:
 def heading(info: TournamentInfo) -> Text:
     terms = [info.format, f"{info.rules} rules", format_clock(info.clock)]
     terms += [f"{info.groups} groups"] * bool(info.groups) + ["hosted"] * info.hosted
-    terms += ["set openings"] * bool(info.openings)
+    terms += ["set openings"] * bool(info.openings) + ["engine allowed"] * info.allow_engine
     lines = [describe_progress(info)]
     if info.deadline and info.status not in ("finished", "cancelled"):
         lines.append(f"Hand-ins until {format_time(info.deadline)}")

@@ -26,17 +26,17 @@ class BuildCache:
     def __init__(self, builder: Builder, folder: Path) -> None:
         self.builder = builder
         self._folder = folder
-        self._kept: OrderedDict[tuple[str, str, str | None], _Kept] = OrderedDict()
+        self._kept: OrderedDict[tuple[str, str, str | None, bool], _Kept] = OrderedDict()
         # What each file speaks, where its team did not say: a draft is tried again and again.
         self._guessed: dict[tuple[str, str], str] = {}
 
-    async def get(self, lease: Lease, bot: m.HandedIn) -> Built:
+    async def get(self, lease: Lease, bot: m.HandedIn, allow_engine: bool = False) -> Built:
         """Raises what `Builder.build` does."""
         file = bot.sha256, bot.file_name
-        key = *file, bot.speaks or self._guessed.get(file)
+        key = *file, bot.speaks or self._guessed.get(file), allow_engine
         if key not in self._kept or not self._kept[key].folder.exists():  # /tmp may be swept
-            kept = await self._build(lease, bot)
-            self._kept[key := (*file, kept.built.speaks)] = kept
+            kept = await self._build(lease, bot, allow_engine)
+            self._kept[key := (*file, kept.built.speaks, allow_engine)] = kept
             if not bot.speaks:
                 self._guessed[file] = kept.built.speaks
         self._kept.move_to_end(key)
@@ -50,14 +50,14 @@ class BuildCache:
         size = sum(kept.size for kept in self._kept.values())
         return size > _MOST_BYTES or len(self._kept) > _MOST_BUILDS
 
-    async def _build(self, lease: Lease, bot: m.HandedIn) -> _Kept:
+    async def _build(self, lease: Lease, bot: m.HandedIn, allow_engine: bool) -> _Kept:
         data = await lease.fetch(bot)
         if hashlib.sha256(data).hexdigest() != bot.sha256:
             raise OSError(f"{bot.file_name} came from the server damaged")
         self._folder.mkdir(0o700, exist_ok=True)
         folder = Path(tempfile.mkdtemp(dir=self._folder))
         try:
-            built = await self.builder.build(bot.file_name, data, bot.speaks, folder)
+            built = await self.builder.build(bot.file_name, data, bot.speaks, folder, allow_engine)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise

@@ -22,7 +22,7 @@ _PATIENCE_MS = 5000
 async def build_and_check(lease: Lease, order: m.BuildOrder, cache: BuildCache) -> None:
     report = m.ReportBuild(lease=lease.key, outcome="failed", words="")
     try:
-        built = await cache.get(lease, order.bot)
+        built = await cache.get(lease, order.bot, order.allow_engine)
     except MissingTool as error:
         report.outcome, report.language = "unable", error.language
         report.words = f"No worker can build it: {error}. Ask the host."

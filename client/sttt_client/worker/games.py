@@ -57,7 +57,7 @@ async def _build_and_play(
     lease: Lease, order: m.GameOrder, cache: BuildCache, referee: Referee
 ) -> m.GameEnding:
     bots = {"x": order.x, "o": order.o}
-    players = {side: await _player(lease, bots[side], cache) for side in SIDES}
+    players = {side: await _player(lease, bots[side], cache, order.allow_engine) for side in SIDES}
     output: dict[Side, list[str]] = {side: [] for side in SIDES}
     async with AsyncExitStack() as stack:
         seats: dict[Side, Seat] = {
@@ -78,12 +78,12 @@ async def _build_and_play(
     return m.GameEnding(x=x, o=o, forfeit=forfeit)
 
 
-async def _player(lease: Lease, bot: m.Contestant, cache: BuildCache) -> Player:
+async def _player(lease: Lease, bot: m.Contestant, cache: BuildCache, allow_engine: bool) -> Player:
     try:
         if bot.bot is None:
             level = (bot.house or "").removeprefix("house:")
             return resolve_player(f"house:{level}", Launcher())
-        built = await cache.get(lease, bot.bot)
+        built = await cache.get(lease, bot.bot, allow_engine)
     except ClientError as error:
         if bot.bot and not isinstance(error, BuildFailed | MissingTool):
             raise

@@ -53,6 +53,7 @@ class CreateTournament(HostRequest):
     openings: Openings | None = None
     hosted: bool | None = None
     deadline: Time | None = None
+    allow_engine: bool | None = None
     yardsticks: Annotated[list[Level], Meta(max_length=8)] | None = None
     seed_from: Earlier | None = None
     top: FieldSize | None = None  # of each table
@@ -106,6 +107,7 @@ class EditTournament(HostRequest):
     openings: Openings | None = None
     hosted: bool | None = None
     deadline: Time | None = None
+    allow_engine: bool | None = None
     seeds: Annotated[list[Typed], Meta(min_length=1, max_length=4000)] | None = None
     clear: Annotated[list[Clearable], Meta(max_length=7)] | None = None
 

@@ -80,6 +80,7 @@ class TournamentInfo(Struct, kw_only=True):
     openings: int = 0
     hosted: bool = False
     deadline: int | None = None
+    allow_engine: bool = False
     corrections: int = 0
     seeded_from: list[str] = []
     next_stages: list[str] = []

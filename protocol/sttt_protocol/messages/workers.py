@@ -91,6 +91,7 @@ class BuildOrder(Struct, kw_only=True):
     bot: HandedIn
     rules: Rules
     clock: Clock
+    allow_engine: bool
     openings: bool
 
 
@@ -101,6 +102,7 @@ class GameOrder(Struct, kw_only=True):
     clock: Clock
     opening: list[int]
     lag_ms: int
+    allow_engine: bool
 
 
 class Work(Event):

@@ -118,6 +118,17 @@ def test_from_hand_ins_to_the_export(contest, tmp_path):
     assert "ann,1," in (tmp_path / "cup-results/private" / "versions.csv").read_text()
 
 
+def test_the_houses_engine_is_closed_until_the_host_allows_it(contest):
+    source = f"import sttt_client.engine.medium\n{FUNCTION}"
+    contest.create("--format", "round-robin")
+    contest.start_worker()
+    assert "ask the host to allow the engine" in contest.submit("ann", source, code=1)
+    contest.do("tournament", "edit", "cup", "--allow-engine")
+    assert "Built bot.py with Python 3." in contest.submit("ann", source)
+    contest.do("tournament", "edit", "cup", "--no-allow-engine")
+    contest.submit("ann", source, code=1)
+
+
 def test_a_killed_server_or_worker_costs_no_team_anything(contest, tmp_path):
     contest.create("--format", "round-robin")
     worker = contest.start_worker()

@@ -46,6 +46,7 @@ class Tournament(Value, frozen=True):
     openings: int = 0  # how many
     hosted: int = 0
     deadline_at: int | None = None
+    allow_engine: int = 0  # handed-in bots may import the house's engine
     duration_ms: int = 0
     starts_at: int | None = None  # the start time, and later the end of a break
     ends_at: int | None = None

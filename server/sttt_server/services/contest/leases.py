@@ -68,6 +68,7 @@ def _lease_build(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work
             bot=version.handed_in,
             rules=tournament.rules,
             clock=games.read_clock(tournament.clock),
+            allow_engine=bool(tournament.allow_engine),
             openings=bool(tournament.openings),
         )
         lease = workers.grant(tx, worker, tournament=tournament.id, build=version.id)
@@ -94,6 +95,7 @@ def _lease_game(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work 
         clock=games.read_clock(pairing.clock),
         opening=tournaments.opening_for(tx, tournament, pairing, index),
         lag_ms=tx.limits.lag_allowance_ms,
+        allow_engine=bool(tournament.allow_engine),
     )
     lease = workers.grant(
         tx,

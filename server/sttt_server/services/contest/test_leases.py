@@ -63,6 +63,7 @@ def lease(tx: Transaction, worker: Worker, asker: m.TakeWork, game: TestGame) ->
         clock=games.read_clock(tournament.clock),
         opening=list(game.opening),
         lag_ms=tx.limits.lag_allowance_ms,
+        allow_engine=bool(tournament.allow_engine),
     )
     key = workers.grant(tx, worker, tournament=tournament.id, test_game=game.id)
     return m.Work(key, test_game=order)

@@ -66,6 +66,7 @@ def _info(one: Tournament, now: int, links: repository.Links, corrections: int) 
         openings=one.openings,
         hosted=bool(one.hosted),
         deadline=one.deadline_at,
+        allow_engine=bool(one.allow_engine),
         corrections=corrections,
         seeded_from=links.sources,
         next_stages=links.next_stages,

@@ -28,12 +28,13 @@ _TERMS = {
     **{name: name for name in ("starts_at", "ends_at", "duration_ms", "third_place")},
     "groups": "group_count",
     "deadline": "deadline_at",
+    "allow_engine": "allow_engine",
 }
 _UNSET = Tournament(0, "", "swiss", "")
 # Those that the games already played do not depend on.
 _AFTER_THE_START = {
     *("title", "clock", "round_break_ms", "no_show_ms", "entry", "deadline"),
-    *("rounds", "duration_ms", "ends_at", "third_place"),
+    *("rounds", "duration_ms", "ends_at", "third_place", "allow_engine"),
 }
 
 
@@ -57,7 +58,8 @@ def create(tx: Transaction, caller: Caller, request: m.CreateTournament) -> m.St
     clock = games.write_clock(HOSTED_CLOCK if request.hosted else DEFAULT_CLOCK)
     tournament = Tournament(0, name, request.format, clock)
     if sources:  # a stage is played as the first of them was, unless the host says otherwise
-        same = {term: getattr(sources[0], term) for term in ("rules", "clock", "rated", "hosted")}
+        inherited = "rules", "clock", "rated", "hosted", "allow_engine"
+        same = {term: getattr(sources[0], term) for term in inherited}
         tournament = tournament.but(**same, entry="roster")
     tournament = tournament.but(stage_top=request.top, stage_size=request.size)
     tournament, chosen = _with_terms(tx, tournament, request, [])
@@ -186,6 +188,8 @@ def _with_terms(
     new = tournament.but(**terms)
     if new.deadline_at and not new.hosted:
         raise _bad("only a hosted tournament has a `deadline`")
+    if request.allow_engine and not new.hosted:
+        raise _bad("only a hosted tournament has `allow_engine`")
     if new.status == "open" and new.time_is_up(max(db.now, new.starts_at or 0)):
         raise _bad("`ends_at` must be after the start")
 

@@ -1,3 +1,3 @@
-"""Format 3: builds."""
+"""Format 3: whether a hosted tournament's bots may import the house's engine."""
 
-STATEMENTS: list[str] = []
+STATEMENTS = ["ALTER TABLE tournaments ADD COLUMN allow_engine INTEGER NOT NULL DEFAULT 0"]

@@ -101,6 +101,10 @@ const SETTINGS = {
   rated: { label: "Games between accounts", kind: flag("Unrated", "Rated") },
   hosted: { label: "Entrants", kind: flag("Play from their own devices", "Hand in bots") },
   deadline: { label: "Deadline for handing in, if any", kind: time },
+  allow_engine: {
+    label: "May bots import the house's engine?",
+    kind: oneOf({ "": "No, or as in the earlier stage", false: "No", true: "Yes" }, JSON.parse),
+  },
 };
 
 const stageSettings = (events) => ({
@@ -118,7 +122,7 @@ const stageSettings = (events) => ({
 });
 
 function applies(name, typed) {
-  if (name === "deadline") return typed.hosted?.value !== "false";
+  if (name === "deadline" || name === "allow_engine") return typed.hosted?.value !== "false";
   if (name === "entry") return !typed.seed_from?.value; // a stage is for those who go on
   if (name === "top") return typed.seed_from.value !== "";
   return !OWN_SETTINGS.includes(name) || FORMATS[typed.format.value].settings.includes(name);
