@@ -17,6 +17,7 @@ from sttt_protocol.messages import AdminTokenFile
 from sttt_protocol.proof import admin_proof
 
 from . import addresses, system
+from .awake import keep_awake
 from .core.link import Link
 from .house import House
 from .listeners import LOOPBACK, CannotStart, Listeners, bind, bind_all
@@ -93,6 +94,7 @@ async def _serve(
             node.poller.listen(listener, _stack(settings, tls, web))
         if isinstance(store, SqliteStore) and not settings.single_user:
             nursery.start_soon(_keep_backups, store.backups)
+        nursery.start_soon(keep_awake, node)
         if settings.house:
             private = bind(LOOPBACK, 0, "--house")
             node.poller.listen(private, wire)

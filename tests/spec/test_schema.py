@@ -13,6 +13,7 @@ from sttt_spec.schema import SCHEMA_FILE, build_schema
 from tests.server.services.games.test_practice import challenge
 from tests.server.services.lobby.test_bounds import house_bot
 from tests.support.core import Core
+from tests.support.cup import Cup
 from tests.support.wire import Wire, play, start_game
 
 SCHEMA = json.loads(SCHEMA_FILE.read_text())
@@ -57,10 +58,16 @@ def test_it_takes_the_requests_that_the_codec_takes(valid, message):
 def said_around_a_house_bot(folder):
     """In this process, since a real `--house` takes long to start."""
     with closing(Core(folder)) as core:
-        person, bot = core.player("person", human=True), house_bot(core, "house-master")
+        person, bot = (
+            core.player("person", human=True, says_looking=True),
+            house_bot(core, "house-master"),
+        )
         game = challenge(person, bot, side="x", opening=[40, 36])
         person.ask("get_hint", game=game, ply=2)
         bot.ask("give_hint", game=game, ply=2, move=4)
+        cup = Cup(core, "swiss", 1, start=False)
+        person.ask("join", tournament="cup")
+        cup.do("start_tournament")
         core.real_ms += 1000  # a stall, after which a person is sent `clocks`
         core.settle()
         replies = [person.ask("take_back", game=game), person.ask("get_review", game=game)]

@@ -1,8 +1,9 @@
 """Playing and watching one game."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..clock import Clock, TimeLeft
 from ..rules import Result, Rules, Side
@@ -130,6 +131,18 @@ class DrawOffered(Event):
 
 class DrawDeclined(Event):
     game: str
+
+
+class Looking(Request):
+    """The person is at the screen, and counts as being so for `for_ms` more. 0 says they left."""
+
+    for_ms: Annotated[int, Meta(ge=0, le=60_000)]
+
+
+class TournamentCall(Event):
+    """To a person who is connected but not looking: a game waits for them."""
+
+    tournament: str
 
 
 class Watch(Request):

@@ -16,6 +16,7 @@ class Hello(Request, forbid_unknown_fields=False):
     admin_token: Token | None = None
     display_name: Typed | None = None  # for a new guest; the server picks the handle if need be
     if_free: bool | None = None  # with a token: be refused rather than take over
+    says_looking: bool | None = None  # its person is looking only while `looking` says so
 
 
 class Limits(Struct, kw_only=True, frozen=True):

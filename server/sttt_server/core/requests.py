@@ -38,6 +38,7 @@ class Requests:
         self._handlers: dict[type[m.Request], Callable[[Session, Any], None]] = {
             m.Hello: self._second_hello,
             m.Ping: self._ping,
+            m.Looking: self._looking,
             m.Move: self.move,
             m.Register: self._register,
             m.UseSignInCode: self._use_code,
@@ -167,6 +168,12 @@ class Requests:
             pong()
         else:
             session.in_order(pong)
+
+    def _looking(self, session: Session, request: m.Looking) -> None:
+        if not self._presence.is_person(session.player):
+            raise Refusal(ErrorCode.FORBIDDEN, "only a person looks: put `human` in `hello`")
+        self._state.attention.report(session.caller, request.for_ms)
+        session.in_order(partial(session.reply, request))
 
     def _register(self, session: Session, request: m.Register) -> None:
         if not self._presence.clients[session.player].registered:

@@ -5,6 +5,7 @@ A part is given only those above it in this list, so calls run one way.
 
 from ..settings import Settings
 from ..store.pipeline import Pipeline
+from .attention import Attention
 from .clock import SteadyClock
 from .commits import Commits
 from .games import LiveGames
@@ -23,6 +24,7 @@ class State:
         self.commits = Commits(pipeline, clock)
         self.shares = Shares(self.commits)
         self.presence = Presence(self.commits)
+        self.attention = Attention(self.commits, clock)
         self.watching = Watching(network, settings.limits.watched_games)
         self.games = LiveGames(settings.limits, clock, self.commits, self.presence, self.watching)
         self.stopping = False  # the process is about to end

@@ -35,6 +35,7 @@ class Upkeep:
         state, submit = self._state, self._commits.submit
         self._tell_of_names()
         state.games.tell_of_stalls()
+        state.attention.expire()
         if self._ticket > self._commits.published:
             return
         if not self._ticket:

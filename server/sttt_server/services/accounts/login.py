@@ -70,8 +70,8 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     session = tx.node << 32 | arrival.serial
     tx.execute(
         "UPDATE players SET node = ?, session = ?, address = ?, seen_at = ?, "
-        "absence_due_at = NULL WHERE id = ?",
-        *(tx.node, session, arrival.address, tx.now, number),
+        "absence_due_at = NULL, looking = ? WHERE id = ?",
+        *(tx.node, session, arrival.address, tx.now, int(not hello.says_looking), number),
     )
     if person:  # so that moving one member of a team closes no other's connection
         tx.execute("UPDATE people SET session = ? WHERE id = ?", session, person)

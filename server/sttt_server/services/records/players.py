@@ -13,6 +13,7 @@ from sttt_protocol.messages.base import is_name
 
 from ...domain.display_names import is_reserved as is_reserved
 from ...domain.display_names import key
+from ...store import locks
 from ...store.base import Database, Transaction
 from ...store.notices import Tell
 from ..routes import Caller
@@ -120,6 +121,11 @@ def calling(db: Database, caller: Caller) -> Player:
     if player is None or player.session != caller.session:
         raise Refusal(ErrorCode.REPLACED, "a newer connection has taken over this name")
     return player
+
+
+def set_looking(tx: Transaction, caller: Caller, looking: bool) -> None:
+    tx.lock_only(locks.player(caller.player))
+    tx.execute("UPDATE players SET looking = ? WHERE id = ? AND session = ?", int(looking), *caller)
 
 
 def is_open(db: Database, switch: Switch) -> bool:

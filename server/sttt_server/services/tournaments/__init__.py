@@ -28,6 +28,7 @@ from .record import note
 from .repository import (
     HELD_PLAYERS,
     Abilities,
+    any_live,
     entered_by,
     entrant,
     entrants,

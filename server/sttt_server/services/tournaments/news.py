@@ -42,6 +42,13 @@ def tell_progress(tx: Transaction, tournament: Tournament, table: Sequence[Line]
     _tell(tx, messages)
 
 
+def call(tx: Transaction, tournament: Tournament, awaited: Sequence[Player]) -> None:
+    """Their games have begun to wait for them. A page that is out of sight can still ring."""
+    for player in awaited:
+        if player.human:
+            players.tell(tx, player, m.TournamentCall(tournament.name), droppable=True)
+
+
 def owe_everybody(tx: Transaction, tournament: Tournament) -> None:
     """Not those who left by themselves: they may be in another tournament by now."""
     entrants = repository.entrants(tx, tournament)

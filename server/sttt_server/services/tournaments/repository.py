@@ -110,6 +110,16 @@ def entered_by(db: Database, player: int) -> list[Tournament]:
     return _tournaments(db, entered, player)
 
 
+def any_live(db: Database) -> bool:
+    """Whether an event is being played, or has entrants at the door."""
+    arrived = (
+        "SELECT 1 FROM entrants JOIN players ON players.id = player "
+        "WHERE tournament = tournaments.id AND session IS NOT NULL"
+    )
+    live = f"ended = 0 AND (status != 'open' OR EXISTS ({arrived}))"
+    return bool(db.row(f"SELECT 1 FROM tournaments WHERE {live} LIMIT 1"))
+
+
 def with_work_due(tx: Transaction) -> list[Tournament]:
     """Those in which the passing of time could change something: not those that wait for a date or
     for live games alone, nor those whose entrants are all connected to other nodes."""
@@ -295,7 +305,7 @@ _OF_PLAYER = "tournament = ? AND player = ?"
 def _present(tournament: Tournament) -> str:
     if tournament.hosted:
         return "(version > 0 OR entrants.house != '')"
-    return "(max_games > 0 AND session IS NOT NULL)"
+    return "(max_games > 0 AND session IS NOT NULL AND looking = 1)"
 
 
 def _entrants(

@@ -120,6 +120,11 @@ def _advance(
                 opening=opening_for(tx, tournament, pairing, index),
             )
             pairing = pairing.with_slot(index, Slot(game=game))
+        if pairing.away_at != stored.away_at:
+            waits = zip(sides, stored.away_at, pairing.away_at, strict=False)
+            news.call(
+                tx, tournament, [by_id[one.player_id] for one, was, at in waits if at and not was]
+            )
         for side in absent:
             where = f"round {pairing.round}, board {pairing.board}"
             record.note(tx, tournament, "no_show", side.name, player=side.player_id, detail=where)

@@ -51,8 +51,8 @@ def test_a_guest_who_closed_the_tab_gets_back_to_its_entry(server, visit, path):
     if "cup" not in path:
         press(page, "Return to the tournament")
     expect(button(page, "Withdraw")).to_be_visible()
-    [entrant] = host.ask("get_standings", tournament="cup")["standings"]
-    assert (entrant["name"], entrant["online"]) == ("ada", True)
+    wait_until(lambda: host.ask("get_standings", tournament="cup")["standings"][0]["online"])
+    assert host.ask("get_standings", tournament="cup")["info"]["entrants"] == 1
 
 
 def test_a_friends_link_and_every_other_page_lead_back_to_the_game(server, visit):

@@ -8,6 +8,7 @@ import pytest
 
 from sttt_protocol.rules import RULE_SETS, Position
 from tests.server.web.static.steps import HOUR, expect, lose, open_tournament
+from tests.support.server import wait_until
 from tests.support.wire import Wire, play, start_game
 
 HOSTILE = '<img src=x onerror="alert(1)"><b>Cup</b> &amp;'
@@ -61,9 +62,8 @@ def test_a_person_on_a_roster_reports_present_with_a_token(server, visit, first)
     page.get_by_role("button", name="Sign in with the token").click()
     if first == "Sign in":
         page.get_by_role("button", name="Close").click()
-        page.get_by_role("button", name="Play here").click()
     expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
-    assert host.ask("get_standings", tournament="cup")["standings"][0]["online"]
+    wait_until(lambda: host.ask("get_standings", tournament="cup")["standings"][0]["online"])
 
 
 def test_an_arena_lists_its_latest_games_and_shows_the_next(server, visit):

@@ -6,6 +6,7 @@ import { gameById } from "./game/model.js";
 import { activity } from "./net/activity.js";
 import { takeFreeSeat } from "./net/free-seat.js";
 import { identity } from "./net/identity.js";
+import { startLooking } from "./net/looking.js";
 import { seat } from "./net/seat.js";
 import { accountButton } from "./parts/account.js";
 import { startAlerts } from "./parts/alerts.js";
@@ -59,6 +60,7 @@ seat.addEventListener("news", ({ detail }) => announce(detail));
 ignoreDoubleClicks();
 followSignInLinks();
 startAlerts();
+startLooking();
 startBanners(document.getElementById("banners"));
 startRouter([
   [/^\/$/, homeView],

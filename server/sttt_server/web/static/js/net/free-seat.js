@@ -12,13 +12,25 @@ const tried = new WeakSet();
 export function takeFreeSeat() {
   // The projector and the console are for the room, whoever plays in this browser.
   const personal = ["page", "game"].includes(document.body.dataset.layout ?? "");
-  const ousted = /** @type {{code: string} | null} */ (seat.ousted);
-  const shutOut = ousted && ousted.code !== "replaced";
-  if (seat.taken || document.hidden || !personal || shutOut) return;
+  if (seat.taken || document.hidden || !personal || isShutOut()) return;
   const who = [identity(), ...keptPlayers()].find((one) => one && needsSeat(one));
   if (!who) return;
   tried.add(activity.of(who));
   seat.takeIfFree(who, activity.of(who).games);
+}
+
+/**
+ * Whether the person has to ask for the seat, since this tab will not take it by itself.
+ * @param {{token: string}} who
+ */
+export function mustAskForSeat(who) {
+  const { human, online } = activity.of(who);
+  return seat.taken || online || human === false || isShutOut();
+}
+
+function isShutOut() {
+  const ousted = /** @type {{code: string} | null} */ (seat.ousted);
+  return Boolean(ousted && ousted.code !== "replaced");
 }
 
 /** @param {{token: string}} who */

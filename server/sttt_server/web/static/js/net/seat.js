@@ -158,7 +158,7 @@ class Seat extends EventTarget {
   }
 
   hello() {
-    return this.#credentials;
+    return { ...this.#credentials, says_looking: true };
   }
 
   onMessage(message) {
@@ -168,7 +168,8 @@ class Seat extends EventTarget {
     else if (message.type === "challenged") this.challenges.set(message.challenge, message);
     else if (message.type === "challenge_over") this.#endChallenge(message);
     else if (message.type === "game_over") this.#endGame(message);
-    else if (message.type.startsWith("tournament_")) this.#tell("news", message);
+    else if (["tournament_progress", "tournament_over"].includes(message.type))
+      this.#tell("news", message);
     else deliver(message);
     this.#tell("message", message);
     this.#tell("change");

@@ -25,6 +25,7 @@ function hear({ type, game, ply, side, by, reason }) {
   else if (type === "draw_offered" && side !== own?.side) callAttention("offer", "Draw?");
   else if (type === "game_over" && own && reason !== "taken_back")
     callAttention("end", "Game over");
+  else if (type === "tournament_call") callAttention("summons", "Your game is waiting");
   else if (type === "challenged" && by !== identity()?.name)
     callAttention("offer", `${nameOf(by)} wants to play`);
 }

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { recordText } from "../game/record.js";
 import { otherSide } from "../game/rules.js";
 import { nameOf } from "../names.js";
-import { activity } from "../net/activity.js";
+import { mustAskForSeat } from "../net/free-seat.js";
 import { identity, keptPlayers, sideOf } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
@@ -28,7 +28,7 @@ export function gameActions(game, side, review) {
   if (seat.own(game)) return [practice(seat.own(game)), during(seat.own(game))];
   if (isHosted(game)) return null;
   return keptPlayers()
-    .filter((who) => sideOf(who, game) && !seat.holds(who) && !takesByItself(who))
+    .filter((who) => sideOf(who, game) && !seat.holds(who) && mustAskForSeat(who))
     .map((who) =>
       button(
         `Play here as ${nameOf(who.name)}`,
@@ -37,8 +37,6 @@ export function gameActions(game, side, review) {
       ),
     );
 }
-
-const takesByItself = (who) => !seat.taken && activity.of(who).human && !activity.of(who).online;
 
 function practice({ game, side, myTurn }) {
   if (game.rated || game.tournament || !isHouseBot(game[otherSide(side)])) return null;
