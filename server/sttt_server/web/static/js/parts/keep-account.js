@@ -43,7 +43,8 @@ async function saveCard(who) {
       h("p", "Whoever has this card can play as you."),
     ),
   );
-  saveFile(`${who.name}-card.html`, ["<!doctype html>", card.outerHTML], "text/html");
+  const text = new XMLSerializer().serializeToString(card);
+  saveFile(`${who.name}-card.html`, ["<!doctype html>", text], "text/html");
   reminded(who);
 }
 
@@ -53,9 +54,10 @@ async function addDevice(who) {
   const origin = await publicOrigin();
   const body = h(
     "div.stack",
-    h("p", "Scan this with the other device. Or go to ", h("b", origin), " on it, and type:"),
-    h("p.short-code", code),
+    h("p", "Scan this with the other device."),
     await qrCode(`${origin}/#token=${code}`),
+    h("p", "Or go to ", h("b", origin), " on it, tap “Sign in”, and use this code:"),
+    h("p.short-code", code),
     localWarning(origin),
     h("small", `It works once, within ${left_ms / 60_000} minutes. Whoever uses it plays as you.`),
   );

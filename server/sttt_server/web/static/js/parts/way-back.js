@@ -13,17 +13,18 @@ import { attempt, button, form, openDialog } from "./widgets.js";
 /** @typedef {{name: string, token: string, number: number}} Asked */
 
 const POLL_MS = 1500;
-const LONGEST_CODE = 16;
 const ASKED = "asked";
 
-/** @param {string} typed a short code, a token, or a whole link that has either */
-async function signInWith(typed) {
-  const secret = typed.trim().replace(/^.*#token=/, "");
-  const isCode = secret.length <= LONGEST_CODE && !/^t[0-9a-f]{9}/.test(secret);
-  const { token } = isCode
-    ? await viewer.ask("use_sign_in_code", { code: secret })
-    : { token: secret };
+/** @param {string} code */
+async function signInByCode(code) {
+  const { token } = await viewer.ask("use_sign_in_code", { code });
   await seat.signIn({ token });
+}
+
+/** @param {string} typed a token, a short code, or a whole link that has either */
+function signInWith(typed) {
+  const secret = typed.trim().replace(/^.*#token=/, "");
+  return /^\w{4}[ -]?\w{4}$/.test(secret) ? signInByCode(secret) : seat.signIn({ token: secret });
 }
 
 /** Signs in by a link that has a token or a code, unless the view has taken it for itself. */
@@ -75,7 +76,7 @@ export function withSignIn(title, action) {
 /** @param {Done} done */
 function useCode(done) {
   const submit = async (/** @type {{code: string}} */ { code }) => {
-    await signInWith(code);
+    await signInByCode(code);
     dialog.close();
     attempt(done)();
   };
@@ -83,7 +84,7 @@ function useCode(done) {
     name: "code",
     required: true,
     autofocus: true,
-    maxlength: LONGEST_CODE,
+    maxlength: 16,
     placeholder: "ABCD-2345",
     autocomplete: "one-time-code",
     autocapitalize: "characters",
