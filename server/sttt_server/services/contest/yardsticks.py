@@ -22,6 +22,8 @@ def get_yardsticks(db: Database, request: m.GetYardsticks) -> m.Yardsticks:
     teams.check_takes_part(db, team)
     sql = "SELECT player, house FROM entrants WHERE tournament = ? AND house != '' AND status = ?"
     houses = {row[0]: row[1] for row in db.rows(sql, team.tournament.id, "active")}
+    if not houses:
+        return m.Yardsticks([])
     played: dict[str, dict[int, list[_Played]]] = {h: defaultdict(list) for h in houses.values()}
     for x_id, o_id, x_version, o_version, result, log in db.rows(
         "SELECT x_id, o_id, x_version, o_version, coalesce(corrected, result), log "

@@ -39,3 +39,5 @@ def test_drafts_and_test_games_go_with_their_team_and_their_tournament(core):
     left = "SELECT (SELECT count(*) FROM drafts), (SELECT count(*) FROM test_games)"
     done(cup.host.ask("erase_player", name="ann"))
     assert core.rows(left) == [(1, 1)]
+    done(cup.ask("delete_tournament"))
+    assert core.rows(left) == [(0, 0)]

@@ -1,6 +1,6 @@
 import pytest
 
-from sttt_protocol.messages import Review
+from sttt_protocol.messages import Review, ReviewedMove
 from sttt_server.services.contest import reports, test_games
 from sttt_server.services.games import reviews
 from tests.server.services.contest.support import USAGE, Contest, Worker, done, whole_game
@@ -162,7 +162,9 @@ def test_the_analyst_reviews_a_test_game_for_its_team(cup):
     assert cup.as_team("ann", "review_bot_game", game=name)["ahead"] == 0
     wanted = job(cup.core, reviews.next_in_queue)
     assert wanted.moves == whole_game()
-    job(cup.core, lambda tx: reviews.store(tx, Review(game=wanted.game, moves=[], turning_point=3)))
+    moves = [ReviewedMove(x_score=0.5, best=0, best_x_score=0.5)]
+    found = Review(game=wanted.game, moves=moves, turning_point=3)
+    job(cup.core, lambda tx: reviews.store(tx, found))
     review = cup.as_team("ann", "review_bot_game", game=name)
     assert (review["game"], review["turning_point"]) == (name, 3)
     assert cup.as_team("bob", "review_bot_game", game=name)["code"] == "not_found"

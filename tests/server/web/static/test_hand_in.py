@@ -119,3 +119,18 @@ def test_each_state_has_its_own_card(server, visit):
     host.ask("cancel_tournament", tournament="cup")
     stranger = visit(server, "/tournament/cup")
     expect(button(stranger, "Sign in to see your games and logs")).to_be_visible()
+
+
+def test_only_a_team_that_will_forfeit_is_warned(server, visit):
+    host, _ = open_tournament(server, [], "league", hosted=True, games_per_pairing=2)
+    host.ask("create_tournament", tournament="final", format="round-robin", hosted=True)
+    [ann] = host.ask("add_entrant", tournament="cup", name="ann")["tokens"]
+    for tournament, name in ("cup", "bob"), ("final", "ann"):
+        host.ask("add_entrant", tournament=tournament, name=name)
+    page = visit(server, f"/tournament/cup#token={ann['token']}")
+    expect(page.locator(".hand-in")).to_contain_text("You are paired once you hand in")
+    expect(page.locator(".entry-notice")).to_have_text("Waiting for the host to start")
+    host.ask("start_tournament", tournament="cup")
+    expect(page.locator(".entry-notice")).to_be_hidden()
+    page.goto(f"{server.web_url}/tournament/final")
+    expect(page.locator(".hand-in")).to_contain_text("you will forfeit your games")

@@ -13,9 +13,17 @@ import { withSignIn } from "./way-back.js";
 import { attempt, button, confirmAction, sentence } from "./widgets.js";
 
 /** What an `entry_status` waits for, in words; null if for nothing. */
-export function awaitedText({ waiting_for, left_ms = null, opponent }) {
+export function awaitedText({ info, waiting_for, left_ms = null, opponent }) {
   const rival = opponent ? nameOf(opponent) : "Your opponent";
   const timed = (words) => left_ms !== null && [words, countdown(left_ms)];
+  // A team is never absent. Its pairing waits for a bot, and may be forfeited for want of one.
+  const lacksBot = (who) =>
+    opponent && [`The pairing waits for a working bot from ${who}`, timed(", who must forfeit in ")];
+  const hosted = info?.hosted && {
+    you: lacksBot("you"),
+    opponent: lacksBot(rival),
+    pairing: null,
+  };
   return (
     {
       host: "Waiting for the host to start",
@@ -31,6 +39,7 @@ export function awaitedText({ waiting_for, left_ms = null, opponent }) {
       bye: "You have a bye, and play again in the next round",
       round: "Waiting for the round's other games to end",
       pairing: "Waiting for a free opponent",
+      ...hosted,
     }[waiting_for] ?? null
   );
 }
@@ -38,6 +47,8 @@ export function awaitedText({ waiting_for, left_ms = null, opponent }) {
 /** A line for under the heading. `entry` is the person's `entry_status`, or null. */
 export function entryNotice(info, entry) {
   if (!entry || isOver(info)) return null;
+  // The team's card says why it does not take part.
+  if (info.hosted && !["active", "eliminated"].includes(entry.status)) return null;
   const words = {
     active: awaitedText(entry),
     eliminated: "You are out of this tournament",

@@ -41,7 +41,9 @@ export class Opponents {
   }
 
   #draw() {
-    const next = this.#yardsticks.find(({ beaten_by }) => !beaten_by);
+    // One that is weaker than a beaten one may hardly be met, and need not be waited for.
+    const beaten = this.#yardsticks.map(({ beaten_by }) => Boolean(beaten_by));
+    const next = this.#yardsticks.at(beaten.lastIndexOf(true) + 1);
     const houses = new Set([...HOUSE_BOTS, ...this.#yardsticks.map(({ house }) => house)]);
     const versions = (this.#feed.mine?.versions ?? []).filter(
       ({ state, kept }) => state === "passed" && kept,

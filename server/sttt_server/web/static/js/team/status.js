@@ -7,6 +7,7 @@ import { withName } from "../parts/account.js";
 import { isOver } from "../parts/tournament-facts.js";
 import { withSignIn } from "../parts/way-back.js";
 import { attempt, button, sentence } from "../parts/widgets.js";
+import { formatOf } from "../tournament-formats.js";
 
 /** @import {TeamFeed} from "./feed.js" */
 /** @import {Info, Version, Versions} from "./types.js" */
@@ -85,7 +86,8 @@ function whatPlays({ status, current, next, frozen, versions }, info) {
   if (isOver(info)) return `No version played.${later}`;
   if (status !== "active" || versions.some(({ state }) => ["waiting", "building"].includes(state)))
     return "No version plays yet.";
-  return frozen
-    ? "No version has passed, so your bot scores nothing. Ask the host for an extension."
-    : "No version plays yet. Your bot scores nothing until you hand in one that passes.";
+  if (frozen) return h("b.problem", "No version has passed. Ask the host for an extension.");
+  return formatOf(/** @type {any} */ (info)).continuous
+    ? "No version plays yet. You are paired once you hand in one that passes."
+    : h("b.problem", "No version plays yet. Without one, you will forfeit your games.");
 }
