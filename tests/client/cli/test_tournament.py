@@ -49,8 +49,8 @@ def test_from_a_file_to_the_published_table(host, server, tmp_path):
         for bot in bots:
             bot.kill()
 
-    host("correct cup --game 1 --winner ALPHA --note", "power cut")
-    host("correct cup --at 1 1 2 --draw")
+    host("correct cup --game 1 --winner ALPHA --yes --note", "power cut")
+    host("correct cup --at 1 1 2 --draw --yes")
     assert "power cut" in host("log cup")
     assert "corrected to draw" in server.sttt("games", "list").stdout
     assert '[correction "power cut"]' in server.sttt("games", "show", "1").stdout
@@ -147,7 +147,7 @@ def test_groups_and_then_a_final(host, server, start_bots, tmp_path):
     assert host("standings cup --csv").splitlines()[0].endswith("status,group")
     rows = json.loads(host("standings cup --json"))["standings"]
     created = host("create final --from cup --top 2 --third-place")
-    assert f"Entered 4, by seed: {rows[0]['name']}, " in created
+    assert f"4 go on, by seed: {rows[0]['name']}, " in created
     assert "Goes on in final" in host("standings cup")
     host("edit final --no-show 0")
     host("start final")
@@ -170,7 +170,7 @@ def test_a_league(host, server, start_bots, tmp_path):
     assert host("history cup BOT1 --csv").splitlines()[-1].startswith("bot1,20")
     assert "nobody is not in cup" in host("history cup nobody", code=1)
     assert len(json.loads(host("pairings cup --latest 1 --json"))["pairings"]) == 1
-    host("correct cup --at 1 1 1 --draw --note =why")
+    host("correct cup --at 1 1 1 --draw --yes --note =why")
     assert "now drawn; =why" in host("corrections cup")
     host("export cup -o out")
     assert (tmp_path / "out/public/corrections.csv").read_text().endswith('now drawn; =why"\n')

@@ -156,7 +156,7 @@ def test_a_whole_evening_for_twelve(server, visit):
     button(desk, "Correct").first.click()
     desk.get_by_role("combobox").select_option("Draw")
     desk.get_by_label("Reason").fill("the phone rang")
-    press(desk, "Correct it")
+    press(desk, "Show what changes", "Yes, correct it")
     expect(desk.locator("main")).to_contain_text("Corrected Draw · the phone rang")
     look(desk, "games-desktop")
     expect(page.locator("main")).to_contain_text(re.compile("by helper desk.*the phone rang"))

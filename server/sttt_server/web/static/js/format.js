@@ -22,12 +22,16 @@ export const REASONS = {
 // Endings that nobody would search their games for.
 const OTHER_REASONS = {
   server_error: "The server had a fault",
+  set_aside: "The host has put an earlier step right, so this game no longer counts",
   worker_lost: "The machine that ran it failed, so it is played again",
   crash: "The loser's bot crashed",
   corrected: "Corrected by the host",
   taken_back: "A move was taken back",
   no_show: "A player was absent",
 };
+
+/** The reason for what a game counts as, where that is not how it was played. */
+export const rulingOf = (corrected) => (corrected === "void" ? "set_aside" : "corrected");
 
 export const reasonText = (reason) => REASONS[reason] ?? OTHER_REASONS[reason] ?? reason ?? "";
 

@@ -7,7 +7,6 @@ import { TournamentFeed } from "../net/tournament-feed.js";
 import { factsText, isOver, progress, statusPill, titleOf } from "../parts/tournament-facts.js";
 import { attempt, button, tabs } from "../parts/widgets.js";
 import { choose, chosen, go, paths, setTitle } from "../router.js";
-import { formatOf } from "../tournament-formats.js";
 import { pollPage } from "../views/missing.js";
 import { botsTab } from "./bots.js";
 import { host } from "./connection.js";
@@ -15,8 +14,9 @@ import { ask, menu, menuButton, reasonField } from "./dialogs.js";
 import { chooseDownload } from "./export.js";
 import { gamesTab } from "./games.js";
 import { peopleTab } from "./people.js";
+import { askToUndo } from "./putting-right.js";
 import { recordTab } from "./record.js";
-import { editDeadline, editEvent } from "./terms.js";
+import { editEvent } from "./terms.js";
 import { workersTab } from "./workers.js";
 
 const TABS = {
@@ -58,6 +58,7 @@ export function eventView(signal, name) {
     );
     const content = await TABS[drawn](feed, redraw);
     if (!signal.aborted && drawn === tab()) fill(body, content);
+    fill(warnings, await stageAdvice(info));
   }
 
   function redraw(choices = {}) {
@@ -65,8 +66,17 @@ export function eventView(signal, name) {
     refresh().catch((error) => error.code || reportError(error));
   }
 
-  const page = h("div.stack", heading, h("section.card", h("header", choice), body));
+  const warnings = h("div.advice", { role: "alert" });
+  const page = h("div.stack", heading, warnings, h("section.card", h("header", choice), body));
   return pollPage(signal, 1000, page, "There is no such event on this server.", refresh);
+}
+
+/** Whether a stage has begun with entrants that a later correction has put out. */
+async function stageAdvice({ name, seeded_from = [], next_stages = [] }) {
+  if (!seeded_from.length && !next_stages.length) return null;
+  const pastTheEnd = Number.MAX_SAFE_INTEGER;
+  const { advice } = await host.ask("get_tournament_log", { tournament: name, cursor: pastTheEnd });
+  return advice?.map((sentence) => h("p.problem", sentence));
 }
 
 function controls({ info, standings }, redraw) {
@@ -88,18 +98,20 @@ function controls({ info, standings }, redraw) {
   return [
     next[info.status] ?? button("Download results", download, "primary"),
     h("a.button", { href: paths.projector(info.name), target: "_blank" }, "Projector"),
-    menuButton("the event", () => menu(titleOf(info), otherActions(info, send, download))),
+    menuButton("the event", () => menu(titleOf(info), otherActions(info, send, download, redraw))),
   ];
 }
 
 function askToStart(info, standings, send) {
-  const absent = standings.filter(({ status, online }) => status === "active" && !online);
+  const playing = standings.filter(({ status }) => status === "active");
+  const absent = playing.filter(({ online }) => !online);
   const names = absent.slice(0, NAMES_SHOWN).map(({ name }) => nameOf(name));
   if (absent.length > NAMES_SHOWN) names.push(`and ${absent.length - NAMES_SHOWN} more`);
   ask({
     title: "Start the event?",
     words: [
-      `It has ${count(info.entrants, "entrant")}, and its terms cannot be changed afterwards. `,
+      `It has ${count(playing.length, "entrant")}. `,
+      info.decider && `${info.decider} `,
       absent.length > 0 && [
         h("b", `${info.hosted ? "No bot yet" : "Not here yet"}: ${names.join(", ")}.`),
         " Those who stay away forfeit.",
@@ -110,7 +122,7 @@ function askToStart(info, standings, send) {
   });
 }
 
-function otherActions(info, send, download) {
+function otherActions(info, send, download, redraw) {
   const [open, owner] = [info.status === "open", !host.welcome.helps];
   const stop = () =>
     ask({
@@ -122,7 +134,7 @@ function otherActions(info, send, download) {
   const cancel = () =>
     ask({
       title: "Cancel the event?",
-      words: "It ends for good with no winner, and its live games are voided.",
+      words: "It ends with no winner, and its live games are voided.",
       fields: reasonField(),
       yes: "Yes, cancel it",
       send: (fields) => send("cancel_tournament", fields),
@@ -138,13 +150,12 @@ function otherActions(info, send, download) {
       },
     });
   return {
-    "Edit the terms": open && owner && (() => editEvent(info)),
-    "Move the deadline":
-      !open && !isOver(info) && info.hosted && owner && (() => editDeadline(info)),
+    "Undo the last action": () => askToUndo(info, null, redraw),
+    "Edit the terms": info.status !== "cancelled" && owner && (() => editEvent(info)),
     "Print the entrants' cards": !isOver(info) && (() => go(paths.hostCards(info.name))),
     "Download the results": (!open || info.hosted) && download,
     "Go to the public page": () => go(paths.tournament(info.name)),
-    "End it now": formatOf(info).continuous && !open && !isOver(info) && stop,
+    "End it now": info.traits.continuous && !open && !isOver(info) && stop,
     "Cancel the event": !open && !isOver(info) && owner && cancel,
     "Delete the event": open && owner && !host.welcome.paired && remove,
   };

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { poll } from "../lifetime.js";
 import { tournamentList } from "../parts/tournament-facts.js";
-import { card } from "../parts/widgets.js";
+import { attempt, card } from "../parts/widgets.js";
 import { paths } from "../router.js";
 import { host } from "./connection.js";
 import { PRESETS } from "./presets.js";
@@ -11,17 +11,16 @@ import { createEvent } from "./terms.js";
 
 export function eventsView(signal) {
   const list = h("div");
-  let events = [];
   const preset = (chosen) =>
     h(
       "button.preset",
-      { type: "button", onclick: () => createEvent(chosen, events) },
+      { type: "button", onclick: attempt(() => createEvent(chosen)) },
       h("b", chosen.label),
       h("small", chosen.about),
     );
   poll(signal, 2000, async () => {
-    ({ tournaments: events } = await host.ask("get_tournaments"));
-    fill(list, tournamentList(events, Infinity, paths.hostEvent));
+    const { tournaments } = await host.ask("get_tournaments");
+    fill(list, tournamentList(tournaments, Infinity, paths.hostEvent));
   });
   return h(
     "div.halves",

@@ -5,9 +5,9 @@ import { reasonText, resultText, versusText } from "../format.js";
 import { nameOf } from "../names.js";
 import { button, empty } from "../parts/widgets.js";
 import { chosen, paths } from "../router.js";
-import { formatOf } from "../tournament-formats.js";
 import { host } from "./connection.js";
 import { ask, field, reasonField, select } from "./dialogs.js";
+import { askToCorrect } from "./putting-right.js";
 
 const LATEST = 100;
 
@@ -15,7 +15,7 @@ export async function gamesTab(feed, redraw) {
   const { info } = feed;
   if (info.status === "open") return empty("The games are listed here once the event has started.");
   const latest = Math.max(1, info.round);
-  const round = formatOf(info).continuous
+  const round = info.traits.continuous
     ? null
     : Math.min(Number(chosen("round")) || latest, latest);
   const pairings = round
@@ -59,8 +59,8 @@ function gameLine(info, pairing, game, number, redraw) {
         field("Result", select("result", results, game.result)),
         reasonField("Reason, which everybody can read"),
       ],
-      yes: "Correct it",
-      send: (fields) => host.ask("correct_result", { ...place, ...fields }).then(() => redraw()),
+      yes: "Show what changes",
+      send: ({ result, note }) => askToCorrect({ ...place, result }, note, redraw),
     });
   const replay = () =>
     ask({

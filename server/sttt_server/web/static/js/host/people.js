@@ -3,11 +3,12 @@
 import { h } from "../dom.js";
 import { count, pointsText } from "../format.js";
 import { nameOf } from "../names.js";
+import { byGroup } from "../parts/standings.js";
 import { isOver } from "../parts/tournament-facts.js";
 import { button, empty, playerLink, presence, table } from "../parts/widgets.js";
 import { go, paths } from "../router.js";
 import { host } from "./connection.js";
-import { ask, menu, menuButton, reasonField } from "./dialogs.js";
+import { ask, field, menu, menuButton, reasonField } from "./dialogs.js";
 import { accountActions } from "./players.js";
 import { addFromFile, addByName } from "./roster.js";
 
@@ -19,7 +20,7 @@ export function peopleTab({ info, standings }, redraw) {
     status !== "active" ? status : !online && !isOver(info) && (info.hosted ? "no bot" : "away");
   const started = info.status !== "open";
   const columns = [
-    { label: "#", class: "rank", cell: (row, index) => (started ? row.rank : index + 1) },
+    { label: started ? "#" : "Seed", class: "rank", cell: (row) => (started ? !row.unranked && row.rank : row.status === "active" && row.seed) },
     {
       label: "Entrant",
       class: "grow",
@@ -32,7 +33,7 @@ export function peopleTab({ info, standings }, redraw) {
         ),
     },
     started && { label: "Points", class: "figure", cell: (row) => pointsText(row.points) },
-    { label: "", cell: (row) => menuButton(row.name, () => manage(info, row, redraw)) },
+    { label: "", cell: (row) => menuButton(row.name, () => manage(info, row, active, redraw)) },
   ];
   return [
     !isOver(info) &&
@@ -44,12 +45,12 @@ export function peopleTab({ info, standings }, redraw) {
         button("Cards", () => go(paths.hostCards(info.name))),
       ),
     standings.length
-      ? table(columns.filter(Boolean), standings)
+      ? byGroup(standings, (rows) => table(columns.filter(Boolean), rows))
       : empty("Nobody has entered yet. Show the projector for people to join by, or add them."),
   ];
 }
 
-function manage(info, { name, status }, redraw) {
+function manage(info, { name, status, seed }, active, redraw) {
   const about = { tournament: info.name, name };
   const question = (verb, type, words) => () =>
     ask({
@@ -64,14 +65,31 @@ function manage(info, { name, status }, redraw) {
     const cost = forfeits ? `They forfeit ${count(forfeits, "game")} at once. ` : "";
     question("Withdraw", "withdraw_entrant", `${cost}The points that they have won stay.`)();
   }
+  const reseed = () =>
+    ask({
+      title: `Seed ${nameOf(name)}`,
+      words: "The others keep their order. From now on, ratings no longer decide the seeds.",
+      fields: field(
+        "Seed",
+        h("input", { name: "to", type: "number", min: 1, max: active.length, value: seed, required: true }),
+      ),
+      yes: "Save",
+      send({ to }) {
+        const others = active.filter((row) => row.name !== name).sort((a, b) => a.seed - b.seed);
+        const seeds = [...others.slice(0, to - 1).map((row) => row.name), name];
+        return host.ask("edit_tournament", { tournament: info.name, seeds }).then(() => redraw());
+      },
+    });
   const out = ["withdrawn", "disqualified"].includes(status);
-  const ranksLast = "They forfeit any game under way, and rank last. Opponents keep their results.";
+  const ranksLast = "They forfeit any game under way, and rank last.";
+  const stayLost = "Forfeited games stay lost. To have them played, use Undo in the record.";
   menu(nameOf(name), {
+    "Change the seed": info.status === "open" && !out && !host.welcome.helps && reseed,
     Withdraw: !out && !isOver(info) && withdraw,
     Disqualify:
       status !== "disqualified" && question("Disqualify", "disqualify_entrant", ranksLast),
     "Let back in":
-      out && !isOver(info) && question("Readmit", "add_entrant", "Forfeited games stay lost."),
+      out && !isOver(info) && question("Readmit", "add_entrant", stayLost),
     ...(!host.welcome.helps && accountActions(name, redraw)),
   });
 }

@@ -3,31 +3,46 @@
 import { h } from "../dom.js";
 import { dateText } from "../format.js";
 import { allPages } from "../net/pages.js";
-import { button, empty, sentence } from "../parts/widgets.js";
+import { attempt, button, empty, sentence } from "../parts/widgets.js";
 import { host } from "./connection.js";
 import { pairHelpersDevice } from "./devices.js";
 import { ask, field, menu } from "./dialogs.js";
+import { askToUndo } from "./putting-right.js";
 
 const SHOWN = 200;
 
-/** The host's or a tournament's record, newest first. */
-export function recordList(entries) {
-  const line = ({ done_at, action, subject, note, by }) =>
+/** The host's or a tournament's record, newest first. `undo` takes the number of a line. */
+export function recordList(entries, undo) {
+  const line = ({ done_at, action, subject, note, by, number, undone, can_undo }) =>
     h(
       "div.entry.wraps",
+      { "data-key": number },
       h(
         "div",
         h("b", sentence(action.replaceAll("_", " ")), subject && `: ${subject}`),
-        h("small", [dateText(done_at), by && `by ${by}`, note].filter(Boolean).join(" · ")),
+        h(
+          "small",
+          undone && [h("span.pill", "Undone"), " "],
+          [dateText(done_at), by && `by ${by}`, note].filter(Boolean).join(" · "),
+        ),
       ),
+      can_undo &&
+        button(
+          "Undo",
+          attempt(() => undo(number)),
+        ),
     );
-  return entries.length ? entries.slice(0, SHOWN).map(line) : empty("Nothing yet.");
+  const shown = entries.filter(({ can_undo }, index) => can_undo || index < SHOWN);
+  return shown.length ? shown.map(line) : empty("Nothing yet.");
 }
 
 export async function recordTab({ info }, redraw) {
   const about = { tournament: info.name };
   const entries = await allPages(host, "get_tournament_log", about, "entries");
-  return [!host.welcome.helps && (await helpers(about, redraw)), recordList(entries.reverse())];
+  return [
+    !host.welcome.helps && (await helpers(about, redraw)),
+    recordList(entries.reverse(), (number) => askToUndo(info, number, redraw)),
+  ];
 }
 
 async function helpers(about, redraw) {
@@ -40,7 +55,7 @@ async function helpers(about, redraw) {
     ask({
       title: "Add a helper",
       words:
-        "A helper can add, withdraw and disqualify entrants, start, pause, correct, and download " +
+        "A helper can add, withdraw and disqualify entrants, start, pause, correct, undo, and download " +
         "the results, in this event only.",
       fields: field(
         "Name, for the record",

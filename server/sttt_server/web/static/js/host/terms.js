@@ -1,19 +1,20 @@
 // The form for an event's terms, new or to be edited.
 
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { RULES, clockText } from "../format.js";
+import { nameOf } from "../names.js";
 import { titleOf } from "../parts/tournament-facts.js";
-import { form, openDialog, sentence, toast } from "../parts/widgets.js";
+import { form, openDialog, sentence } from "../parts/widgets.js";
 import { go, paths } from "../router.js";
-import { FORMATS } from "../tournament-formats.js";
 import { host } from "./connection.js";
 import { field, select } from "./dialogs.js";
 
 const MINUTE = 60_000;
-const FORMAT_LABELS = Object.fromEntries(
-  Object.entries(FORMATS).map(([name, { label }]) => [name, label]),
-);
-const OWN_SETTINGS = Object.values(FORMATS).flatMap(({ settings }) => settings);
+// The terms that the games already played do not depend on.
+const AFTER_THE_START = [
+  ...["title", "clock", "rounds", "duration_ms", "ends_at", "third_place"],
+  ...["round_break_ms", "no_show_ms", "entry", "deadline", "allow_engine"],
+];
 const CLEARABLE = ["rounds", "duration_ms", "starts_at", "ends_at", "groups", "deadline"];
 const CLOCKS = [
   ...["1+1", "3+2", "5+3", "10+5", "15+10", "30+0"]
@@ -84,7 +85,7 @@ const SETTINGS = {
       placeholder: "Made from the title",
     }),
   },
-  format: { label: "Format", kind: oneOf(FORMAT_LABELS) },
+  format: null, // the server says which there are
   clock: { label: "Clock", kind: clock },
   rules: { label: "Rules", kind: oneOf(RULES) },
   rounds: { label: "Rounds", kind: number(1, 1000) },
@@ -118,18 +119,32 @@ const stageSettings = (events) => ({
       (name) => [name],
     ),
   },
-  top: { label: "How many go on", kind: number(1, 4000) },
+  size: { label: "How many play in the final", kind: number(2, 4000) },
 });
 
-function applies(name, typed) {
-  if (name === "deadline" || name === "allow_engine") return typed.hosted?.value !== "false";
+const settingsWith = (formats) => ({
+  ...SETTINGS,
+  format: {
+    label: "Format",
+    kind: oneOf(Object.fromEntries(formats.map(({ name, title }) => [name, title]))),
+  },
+});
+
+function applies(name, typed, formats, values) {
+  const hosted = typed.hosted?.value ?? String(values.hosted);
+  if (name === "deadline" || name === "allow_engine") return hosted !== "false";
   if (name === "entry") return !typed.seed_from?.value; // a stage is for those who go on
-  if (name === "top") return typed.seed_from.value !== "";
-  return !OWN_SETTINGS.includes(name) || FORMATS[typed.format.value].settings.includes(name);
+  if (name === "size") return typed.seed_from.value !== "";
+  const { settings } = formats.find((one) => one.name === (typed.format?.value ?? values.format));
+  if (name === "duration_ms" && settings.includes("ends_at")) return false;
+  return settings.includes(name) || !formats.some((other) => other.settings.includes(name));
 }
 
-/** `send` gets the wire's values, null where empty. A refusal is shown at the field it names. */
-function openTerms({ title, settings, first, values, yes, send }) {
+/**
+ * `send` gets the wire's values, null where empty, and then only those that were changed. A refusal
+ * is shown at the field it names. `preview` gives what to show of the values while they are typed.
+ */
+function openTerms({ title, formats, settings, first, values, yes, send, preview }) {
   const labels = Object.entries(settings).map(([name, { label, kind }]) => {
     const control = kind.control(name, values[name]);
     return { name, control, element: field(label, control) };
@@ -146,11 +161,27 @@ function openTerms({ title, settings, first, values, yes, send }) {
   more.hidden = !among(false).length;
   const problem = h("span.problem", { role: "alert" });
 
-  async function submit(typed) {
+  const outlook = h("div.outlook", { "aria-live": "polite" });
+  const read = (typed) =>
+    Object.fromEntries(
+      typed.map(([name, value]) => [name, value === "" ? null : settings[name].kind.read(value)]),
+    );
+  let previews = 0;
+
+  async function showPreview() {
+    const number = ++previews;
+    const shown = await preview(read([...new FormData(element)])).catch((error) => {
+      if (!error.code) throw error;
+      return h("p.problem", sentence(error.message));
+    });
+    if (number === previews) fill(outlook, shown);
+  }
+
+  async function submit(fields) {
     problem.remove();
-    const read = ([name, value]) => [name, value === "" ? null : settings[name].kind.read(value)];
+    const typed = Object.entries(fields);
     try {
-      await send(Object.fromEntries(Object.entries(typed).map(read)));
+      await send(read(typed), read(typed.filter(([name, value]) => value !== atFirst.get(name))));
       dialog.close();
     } catch (error) {
       const blamed = labels.find(
@@ -168,15 +199,18 @@ function openTerms({ title, settings, first, values, yes, send }) {
   const element = form(
     submit,
     among(true).map(({ element }) => element),
+    outlook,
     more,
     h("button.primary.large", yes),
   );
-  element.onchange = () => {
+  element.oninput = () => {
     for (const { name, control, element: label } of labels)
-      label.hidden = control.disabled = !applies(name, element.elements);
+      label.hidden = control.disabled = !applies(name, element.elements, formats, values);
+    if (preview) showPreview();
   };
   element.addEventListener("invalid", ({ target }) => (more.open ||= more.contains(target)), true);
-  element.onchange();
+  element.oninput();
+  const atFirst = new FormData(element);
   const dialog = openDialog(title, element);
 }
 
@@ -194,20 +228,31 @@ function shortName(title, events) {
   return name;
 }
 
-export function createEvent({ label, asks, terms }, events) {
+async function whoGoesOn({ format, seed_from, size }) {
+  if (!seed_from) return null;
+  const { entrants, remarks } = await host.ask("preview_stage", { format, seed_from, size });
+  return [
+    h("p", h("b", "They go on, in order of seed: "), entrants.map(nameOf).join(", ")),
+    remarks.map((remark) => h("p", h("small", `${remark}.`))),
+  ];
+}
+
+export async function createEvent({ label, asks, terms }) {
+  const { tournaments: events, formats } = await host.ask("get_tournaments");
   const earlier = events.filter(({ status }) => status === "finished");
-  // The name stays as it is on a second try, so a reply that was lost cannot make two events.
-  const known = [...events];
-  const { title, ...rest } = SETTINGS;
+  const { title, ...rest } = settingsWith(formats);
   openTerms({
     title: label,
+    formats,
+    preview: whoGoesOn,
     settings: { title, ...(asks.includes("seed_from") && stageSettings(earlier)), ...rest },
     first: ["title", ...asks],
     values: { rated: true, games_per_pairing: 2, seed_from: earlier[0]?.name, ...terms },
     yes: "Create the event",
     async send(fields) {
-      const tournament = fields.tournament ?? shortName(fields.title, known);
-      const reply = await host
+      // The name stays as it is on a second try, so a reply that was lost cannot make two events.
+      const tournament = fields.tournament ?? shortName(fields.title, events);
+      await host
         .ask("create_tournament", { ...fields, tournament })
         .catch((error) => {
           throw Object.assign(
@@ -215,23 +260,28 @@ export function createEvent({ label, asks, terms }, events) {
             error.code === "conflict" && !fields.seed_from && { field: "tournament" },
           );
         });
-      reply.remarks?.forEach((remark) => toast(sentence(remark)));
       go(paths.hostEvent(tournament));
     },
   });
 }
 
-export function editEvent(info) {
-  const { tournament: _, ...settings } = SETTINGS;
+export async function editEvent(info) {
+  const { formats } = await host.ask("get_tournaments");
+  const { tournament: _, ...settings } = settingsWith(formats);
   const openings = info.openings ? { "": "As they are", 0: OPENINGS[""] } : {};
   settings.opening_moves = { label: "Openings", kind: oneOf({ ...OPENINGS, ...openings }, Number) };
+  const started = info.status !== "open";
+  if (started) settings.clock = { ...settings.clock, label: "Clock, from the next pairings on" };
+  const offered = ([name]) => !started || AFTER_THE_START.includes(name);
   openTerms({
     title: "Edit the event",
-    settings,
-    first: ["title", "format", "clock", "rounds", "duration_ms", "ends_at"],
-    values: { rated: true, ...info, format: info.kind ?? info.format },
+    formats,
+    settings: Object.fromEntries(Object.entries(settings).filter(offered)),
+    first: ["title", "format", "clock", "rounds", "duration_ms", "ends_at", "deadline"],
+    values: info,
     yes: "Save",
-    send(fields) {
+    send(_, fields) {
+      if (!Object.keys(fields).length) return null;
       const clear = CLEARABLE.filter((name) => fields[name] === null);
       if (fields.opening_moves === 0) clear.push("openings");
       const opening_moves = fields.opening_moves || null;
@@ -244,18 +294,3 @@ export function editEvent(info) {
     },
   });
 }
-
-export const editDeadline = (info) =>
-  openTerms({
-    title: "Move the deadline",
-    settings: { deadline: SETTINGS.deadline },
-    first: ["deadline"],
-    values: info,
-    yes: "Save",
-    send: ({ deadline }) =>
-      host.ask("edit_tournament", {
-        tournament: info.name,
-        deadline,
-        clear: deadline ? [] : ["deadline"],
-      }),
-  });

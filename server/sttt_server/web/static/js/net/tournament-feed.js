@@ -1,6 +1,5 @@
 // Follows one tournament, fetching its details again only when it has changed.
 
-import { formatOf } from "../tournament-formats.js";
 import { allPages } from "./pages.js";
 import { viewer } from "./viewer.js";
 
@@ -70,7 +69,7 @@ export class TournamentFeed {
   async #liveGames() {
     const { status, round, name } = this.info;
     if (!["running", "paused"].includes(status)) return [];
-    if (formatOf(this.info).continuous) {
+    if (this.info.traits.continuous) {
       const { games } = await viewer.ask("get_lobby", { limit: 1000 });
       return games.filter(({ tournament }) => tournament === name);
     }

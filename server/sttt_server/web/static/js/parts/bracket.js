@@ -40,19 +40,20 @@ function stages(matches, draw) {
   );
 }
 
-function matchBox({ sides, winner, corrected }, byPlace, href) {
+function matchBox({ sides, winner, corrected, forfeit, remark }, byPlace, href) {
   const line = ({ name, points = null, disqualified, ...source }) =>
     h(
       "div.seed",
       {
         class: disqualified
           ? "out struck"
-          : name && winner && (winner === name ? "through" : "out"),
+          : name && (winner || forfeit) && (winner === name ? "through" : "out"),
       },
       name ? playerLink(name) : h("small", awaited(source, byPlace)),
       disqualified && h("small", "disqualified"),
       corrected && name === winner && h("small", "corrected"),
-      points !== null && h("a", { href }, h("b", pointsText(points))),
+      forfeit ? name !== winner && h("small", "forfeit") : name === winner && remark && h("small", remark),
+      points !== null && !forfeit && h("a", { href }, h("b", pointsText(points))),
     );
   return h("div.match", sides.map(line));
 }

@@ -5,7 +5,6 @@ import { count } from "../format.js";
 import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
 import { seat } from "../net/seat.js";
-import { formatOf } from "../tournament-formats.js";
 import { withName } from "./account.js";
 import { countdown } from "./countdown.js";
 import { isOver } from "./tournament-facts.js";
@@ -60,7 +59,7 @@ export function entryNotice(info, entry) {
   return words ? h("p.entry-notice.card", { role: "status" }, h("span", words)) : null;
 }
 
-const closedToNewcomers = (info) => info.status !== "open" && formatOf(info).closes;
+const closedToNewcomers = (info) => info.status !== "open" && info.traits.late_entry !== "anybody";
 
 /** What a newcomer who would be refused can do about it: "token", "account" or null. */
 function remedy(info) {

@@ -1,7 +1,7 @@
 // A player's finished games, a page at a time, narrowed by the filters that the address holds.
 
 import { fill, h } from "../dom.js";
-import { REASONS, countedResult, dateText, reasonText, termsText } from "../format.js";
+import { REASONS, countedResult, dateText, reasonText, termsText, rulingOf } from "../format.js";
 import { otherSide } from "../game/rules.js";
 import { nameOf } from "../names.js";
 import { viewer } from "../net/viewer.js";
@@ -77,7 +77,7 @@ export class GameHistory {
     const side = game.x.toLowerCase() === this.#name.toLowerCase() ? "x" : "o";
     const outcomes = { [side]: "Won", [otherSide(side)]: "Lost", draw: "Draw", void: "Void" };
     const outcome = outcomes[countedResult(game)];
-    const reason = reasonText(game.corrected ? "corrected" : game.crashed ? "crash" : game.reason);
+    const reason = reasonText(game.corrected ? rulingOf(game.corrected) : game.crashed ? "crash" : game.reason);
     return h(
       "a.entry",
       { href: paths.game(game.game) },

@@ -1,7 +1,7 @@
 // The words beside the board: whose turn it really is, and what else the person should know.
 
 import { fill, h } from "../dom.js";
-import { isUntimed, reasonText, resultText, waitText } from "../format.js";
+import { isUntimed, reasonText, resultText, waitText, rulingOf } from "../format.js";
 import { BOARD_NAMES, boardOf, moveText, otherSide, positionAfter, sideAt } from "../game/rules.js";
 import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
@@ -81,7 +81,7 @@ function outcome(game, side) {
   return {
     symbol: result === "void" ? "draw" : result,
     headline: result === side ? "You win" : resultText(game, result),
-    detail: reasonText(corrected ? "corrected" : game.crashed ? "crash" : game.reason),
+    detail: reasonText(corrected ? rulingOf(corrected) : game.crashed ? "crash" : game.reason),
   };
 }
 

@@ -6,7 +6,7 @@ import { chart, lineInBand } from "./chart.js";
 import { ratingText } from "./ratings.js";
 import { empty } from "./widgets.js";
 
-const isRated = (row) => Number.isFinite(row.rating) && row.games > 0;
+const isRated = (row) => Number.isFinite(row.rating);
 
 /** The table's columns. Bars that overlap belong to entrants that cannot yet be told apart. */
 export function leagueColumns(standings) {

@@ -47,8 +47,9 @@ export function pairingsTable(pairings, now) {
   if (!pairings.length) return empty("No pairings yet.");
   const score = (row) =>
     row.second && h("b", `${pointsText(row.first_points)} – ${pointsText(row.second_points)}`);
-  const player = ({ absent = [], disqualified = [], forfeit_at }, name) => [
+  const player = ({ absent = [], disqualified = [], forfeit_at, winner, remark }, name) => [
     playerLink(name),
+    remark && name === winner && h("small.below", `won ${remark}`),
     disqualified.includes(name) && h("small.below", "disqualified"),
     absent.includes(name) &&
       h("small.below", "absent", forfeit_at && now && [", ", countdown(forfeit_at - now)]),

@@ -4,7 +4,6 @@ import { h } from "../dom.js";
 import { pointsText } from "../format.js";
 import { groupBy } from "../lists.js";
 import { identity } from "../net/identity.js";
-import { formatOf } from "../tournament-formats.js";
 import { leagueColumns } from "./league.js";
 import { RECORD_COLUMNS } from "./ratings.js";
 import { isOver } from "./tournament-facts.js";
@@ -47,12 +46,11 @@ export const byGroup = (standings, draw) =>
     draw(rows),
   ]);
 
-/** `first` counts the rows on earlier pages. */
-export function standingsTable(info, standings, { brief = false, first = 0 } = {}) {
+export function standingsTable(info, standings, { brief = false } = {}) {
   if (!standings.length) return empty("Nobody has entered yet.");
   const ranked = info.status !== "open" && !(info.status === "cancelled" && !info.games_done);
   const figures =
-    formatOf(info).fitted
+    info.traits.fitted
       ? leagueColumns(standings)
       : [
           { label: "Points", class: "figure", cell: (row) => h("b", pointsText(row.points)) },
@@ -63,7 +61,7 @@ export function standingsTable(info, standings, { brief = false, first = 0 } = {
     {
       label: "#",
       class: "rank",
-      cell: (row, index) => (ranked ? rank(info, row) : info.status === "open" && first + index + 1),
+      cell: (row) => (ranked ? rank(info, row) : info.status === "open" && row.seed),
     },
     { label: "Player", class: "grow", cell: (row) => player(info, row) },
     ...(ranked ? figures : []),
@@ -73,7 +71,7 @@ export function standingsTable(info, standings, { brief = false, first = 0 } = {
 }
 
 function rank(info, row) {
-  if (row.yardstick || row.status === "disqualified") return "–";
+  if (row.yardstick || row.unranked || row.status === "disqualified") return "–";
   const medal = info.status === "finished" && row.rank <= 3 && !row.group;
   return h("span", { class: medal && `medal place-${row.rank}` }, row.rank);
 }
@@ -82,8 +80,10 @@ function player(info, row) {
   const remarks = [
     row.status === "eliminated" ? !isOver(info) && "out" : row.status !== "active" && row.status,
     row.corrected && "corrected",
+    row.left_out && "games not counted",
     row.yardstick && "yardstick",
     row.version > 0 && `v${row.version}`,
+    row.rated_version >= 0 && `rated as v${row.rated_version} for now`,
   ].filter(Boolean);
   return h(
     "span.with-presence",

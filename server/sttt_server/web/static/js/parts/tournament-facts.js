@@ -3,7 +3,6 @@
 import { h } from "../dom.js";
 import { count, dateText, termsText, waitText } from "../format.js";
 import { paths } from "../router.js";
-import { formatOf } from "../tournament-formats.js";
 import { countdown } from "./countdown.js";
 import { icon } from "./icons.js";
 import { empty, sentence } from "./widgets.js";
@@ -16,7 +15,7 @@ export const statusPill = (info) => h("span.pill", { class: info.status }, sente
 
 export const factsText = (info) =>
   [
-    formatOf(info).label,
+    info.traits.title,
     info.groups && count(info.groups, "group"),
     termsText(info),
     info.openings > 0 && "Set openings",
@@ -25,8 +24,8 @@ export const factsText = (info) =>
     .filter(Boolean)
     .join(" · ");
 
-/** The stages before and after this one. */
-export function stageLinks({ seeded_from = [], next_stages = [] }) {
+/** The stages before and after this one, and how a level pairing is decided. */
+export function stageLinks({ seeded_from = [], next_stages = [], decider }) {
   const links = (words, names) =>
     names.length > 0 && [
       words,
@@ -36,7 +35,7 @@ export function stageLinks({ seeded_from = [], next_stages = [] }) {
       ]),
       ". ",
     ];
-  const parts = [links("Seeded from ", seeded_from), links("It goes on in ", next_stages)];
+  const parts = [links("Seeded from ", seeded_from), links("It goes on in ", next_stages), decider];
   return parts.some(Boolean) && h("p", parts);
 }
 
@@ -52,7 +51,7 @@ function progressParts(info) {
     !isOver(info) &&
     (status === "paused" ? waitText(left_ms) : countdown(left_ms));
   return [
-    !formatOf(info).continuous &&
+    !info.traits.continuous &&
       round > 0 &&
       (info.round_name ?? `Round ${round}${rounds ? ` of ${rounds}` : ""}`),
     games_total > games_done
@@ -92,7 +91,7 @@ export function tournamentList(tournaments, limit = Infinity, linkTo = paths.tou
       h(
         "div",
         h("b", titleOf(info)),
-        h("small", `${formatOf(info).label} · ${count(info.entrants, "entrant")}`),
+        h("small", `${info.traits.title} · ${count(info.entrants, "entrant")}`),
         deadlineOf(info) && h("small", `Deadline: ${dateText(deadlineOf(info))}`),
       ),
       statusPill(info),

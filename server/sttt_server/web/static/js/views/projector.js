@@ -15,7 +15,6 @@ import { localWarning, publicOrigin, qrCode } from "../parts/join-address.js";
 import { standingsTable } from "../parts/standings.js";
 import { isOver, progress, statusPill, titleOf } from "../parts/tournament-facts.js";
 import { paths, setLayout, setTitle } from "../router.js";
-import { formatOf } from "../tournament-formats.js";
 import { pollPage } from "./missing.js";
 
 const BOARDS = 4;
@@ -101,9 +100,9 @@ async function pagesOf(feed) {
   const parts =
     standings.length > ROWS ? groups.flatMap((rows) => inPages(rows, ROWS)) : [standings];
   const tables = parts.map(
-    (rows) => () => standingsTable(info, rows, { brief: true, first: standings.indexOf(rows[0]) }),
+    (rows) => () => standingsTable(info, rows, { brief: true }),
   );
-  const matches = formatOf(info).bracket ? await feed.bracket() : [];
+  const matches = info.traits.bracket ? await feed.bracket() : [];
   if (!matches.length) return tables;
   const columns = [...groupBy(matches, ({ section, round }) => section + round).values()];
   const fitting = columns.filter((column) => column.length <= MATCHES).flat();

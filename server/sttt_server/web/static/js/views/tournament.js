@@ -16,7 +16,6 @@ import { factsText, progress, stageLinks, statusPill, titleOf } from "../parts/t
 import { attempt, button, card, sentence, tabs } from "../parts/widgets.js";
 import { choose, chosen, paths, setTitle, takeToken } from "../router.js";
 import { teamCard } from "../team/card.js";
-import { formatOf } from "../tournament-formats.js";
 import { pollPage } from "./missing.js";
 
 const FIRST_ROWS = 100;
@@ -48,7 +47,7 @@ export function tournamentView(signal, name) {
       const rows = chosen("all") ? standings : standings.slice(0, FIRST_ROWS);
       return [
         standingsTable(info, rows),
-        formatOf(info).bracket &&
+        info.traits.bracket &&
           info.status !== "open" &&
           h("p.footnote", "Ranked by the round reached, and then by points."),
         rows.length < standings.length &&
@@ -57,7 +56,7 @@ export function tournamentView(signal, name) {
     },
     async pairings() {
       const { round: latest } = feed.info;
-      if (formatOf(feed.info).continuous)
+      if (feed.info.traits.continuous)
         return pairingsTable(await feed.latestPairings(), feed.now);
       const round = Math.max(1, Math.min(latest, Math.trunc(chosen("round")) || latest));
       const pick = (round) => change({ round: round === latest ? null : round });
@@ -114,7 +113,7 @@ export function tournamentView(signal, name) {
 
 function tabsFor(info) {
   const { entrants, groups, corrections } = info;
-  const format = formatOf(info);
+  const format = info.traits;
   const tabs = {
     standings: "Standings",
     pairings: format.continuous ? "Latest games" : "Pairings",
