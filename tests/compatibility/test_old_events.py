@@ -6,6 +6,7 @@ from tests.support.cup import Cup, recount
 from tests.support.server import ServerProcess, wait_until
 from tests.support.wire import Wire
 
+NEWER_FIELDS = {"sandbox"}
 EVENTS = {
     "round-robin": {"groups": 2},
     "swiss": {"rounds": 3},
@@ -16,6 +17,11 @@ EVENTS = {
 }
 
 
+class OldWire(Wire):
+    def send(self, type, **fields):
+        super().send(type, **{name: fields[name] for name in fields.keys() - NEWER_FIELDS})
+
+
 class OverSockets:
     """A running server, with as much of `Core` as `Cup` and `Contest` use."""
 
@@ -23,7 +29,7 @@ class OverSockets:
         self.server = server
 
     def player(self, name=None, **fields):
-        return Wire(self.server.port).hello(name, **fields)
+        return OldWire(self.server.port).hello(name, **fields)
 
     def host(self):
         return self.player(admin_token=self.server.admin_token)

@@ -61,12 +61,6 @@ def _pairings(change: Change, plan: Plan, names: dict[int, str]) -> Iterator[str
         return f"{name}, {names[first]} - {names[second or first]}"
 
     gone: list[Pairing] = [*plan.set_aside, *(old for old, new in change.pairings if not new)]
-    for pairing in gone:
-        if pairing.second and pairing.counts:
-            played = sum(bool(slot.mark and slot.game) for slot in pairing.slots)
-            stopped = " Its live game is stopped." * pairing.live
-            lost = f" The {_games(played)} played there will count for nothing." * bool(played)
-            yield f"{title(pairing.place)}: set aside.{stopped}{lost}"
     for old, new in change.pairings:
         if new and new.second and new.counts and new.id not in {one.id for one in gone}:
             if (more := len(new.unstarted) - len(old.unstarted)) > 0:
@@ -75,6 +69,12 @@ def _pairings(change: Change, plan: Plan, names: dict[int, str]) -> Iterator[str
                 yield f"{title(new.place)}: its live game is no longer needed, and is stopped."
             if new.winner and new.winner != old.winner:
                 yield f"{title(new.place)}: {names[new.winner]} wins it."
+    for pairing in gone:
+        if pairing.second and pairing.counts:
+            played = sum(bool(slot.mark and slot.game) for slot in pairing.slots)
+            stopped = " Its live game is stopped." * pairing.live
+            lost = f" The {_games(played)} played there will count for nothing." * bool(played)
+            yield f"{title(pairing.place)}: set aside.{stopped}{lost}"
     for pairing in plan.restore:
         if pairing.second:
             yield f"{title(pairing.place)}: counts again."

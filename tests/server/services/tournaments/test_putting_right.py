@@ -29,8 +29,8 @@ def test_the_bracket_follows_a_correction_that_comes_in_the_next_round(core):
     [wrong_final] = cup.live
     before = cup.pairings
     assert let_the_other_win(cup, 1, 1, "preview_correction")["effects"] == [
-        "Final, a - b: set aside. Its live game is stopped.",
         "Semi-final, a - d: d wins it.",
+        "Final, a - b: set aside. Its live game is stopped.",
         "Final, b - d: to be played.",
     ]
     assert cup.pairings == before
