@@ -60,7 +60,7 @@ def analyse(game: GameChoice, move: int | None, nodes: int, as_json: bool) -> No
     elif as_json:
         print_json(analysis.review_as_data(record, analysis.review_with_progress(record, nodes)))
     else:
-        analysis.print_review(record, analysis.review_with_progress(record, nodes))
+        analysis.print_review(record.labelled(), analysis.review_with_progress(record, nodes))
 
 
 def _rank(position: Position, nodes: int, as_json: bool) -> None:

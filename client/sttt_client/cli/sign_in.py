@@ -33,12 +33,13 @@ def sign_in(server: Server, name: str | None, code: str | None) -> None:
             minutes = made.left_ms // 60_000
             click.echo(f"For another device, use this code within {minutes} minutes: {made.code}")
             return
-        label = run(signing_in.ask_host, server, name, _show_number)
+        found = run(signing_in.ask_host, server, name, _show_number)
     elif code and not name:
-        label = run(signing_in.use_code, server, code)
+        found = run(signing_in.use_code, server, code)
     else:
         raise click.UsageError("give either your NAME or --code")
-    click.echo(printable(f"Signed in as {label}. Give that as --name from now on."))
+    label, handle = found
+    click.echo(printable(f"Signed in as {label}. From now on, play with --name {handle}"))
 
 
 def _show_number(number: int) -> None:

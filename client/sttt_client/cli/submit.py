@@ -12,7 +12,7 @@ from sttt_protocol.messages.submissions import Speaks
 from ..sdk.address import Server
 from ..submissions import actions
 from ..submissions.team import Team, open_as_host, open_team
-from .common import NAME, TEXT, json_option, print_json, run, server_options, token_option
+from .common import NAME, PLAYER, TEXT, json_option, print_json, run, server_options, token_option
 
 _NUMBER = click.IntRange(1, 1_000_000)
 
@@ -23,7 +23,7 @@ _NUMBER = click.IntRange(1, 1_000_000)
     "--tournament", type=NAME, required=True, envvar="STTT_TOURNAMENT", help="A hosted tournament."
 )
 @token_option
-@click.option("--name", type=NAME, help="Your account. A new name is registered.")
+@click.option("--name", type=PLAYER, help="Your account. A new name is registered.")
 @click.option(
     "--speaks",
     type=click.Choice(get_args(Speaks), case_sensitive=False),
@@ -44,7 +44,7 @@ _NUMBER = click.IntRange(1, 1_000_000)
 @click.option("--download", type=_NUMBER, metavar="N", help="Save version N in a new folder.")
 @click.option("--games", is_flag=True, help="List your games, with their time, CPU and memory.")
 @click.option("--game", type=TEXT, metavar="ID", help="Show what your bot wrote in one game.")
-@click.option("--team", type=NAME, help="For the host or a helper: act for this team.")
+@click.option("--team", type=PLAYER, help="For the host or a helper: act for this team.")
 @json_option
 @server_options
 def submit(

@@ -50,14 +50,16 @@ class Report:
     def began(self, game: BotGame) -> None:
         state, player = game.view.record, self._player
         terms = describe_terms(state.rules, state.clock, state.rated)
-        self.note(f"Game {state.game}: playing {game.side} against {game.view.opponent} ({terms})")
+        self.note(
+            f"Game {state.game}: playing {game.side} against {game.view.opponent_label} ({terms})"
+        )
         if warning := player.rules_warning(state.rules, "this game has"):
             self.warn(warning)
 
     def ended(self, game: BotGame, end: GameOver) -> None:
         verdict = {game.side: "won", "draw": "drew", "void": "void"}.get(end.result, "lost")
         reason = "crash" if end.crashed else end.reason
-        text = f"Game {end.game}: {verdict} against {game.view.opponent} ({reason})"
+        text = f"Game {end.game}: {verdict} against {game.view.opponent_label} ({reason})"
         if rating := end.x_rating if game.side == "x" else end.o_rating:
             text += f", rating {rating.before:.0f} -> {rating.after:.0f}"
             text += f" +/-{2 * rating.deviation:.0f}"

@@ -72,9 +72,13 @@ async def run_bot(
         open_session(server, name=plan.name, token=plan.token, register=plan.rated) as session,
         background_tasks() as tasks,
     ):
-        report.note(f"{player.name} is on {server} as {session.welcome.name}, {intention(plan)}.")
+        report.note(f"{player.name} is on {server} as {_name(session)}, {intention(plan)}.")
         task_status.started(session)
         return await _Runner(player, plan, session, report, tasks).run()
+
+
+def _name(session: Session) -> str:
+    return session.welcome.label(session.welcome.name)
 
 
 class _Runner:
@@ -144,7 +148,7 @@ class _Runner:
                     away = True
                     self._report.note(f"Reconnecting: {event.reason}")
                 case Connected() if away:
-                    self._report.note(f"Connected again, as {self._session.welcome.name}.")
+                    self._report.note(f"Connected again, as {_name(self._session)}.")
             self._seeker.hear(event, playing=len(self._games))
             self._matchmaker.hear(event)
             if entrant and entrant.status is event and not self._games:

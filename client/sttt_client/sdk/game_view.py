@@ -126,6 +126,10 @@ class GameView:
     def opponent(self) -> str:
         return self.name("o" if self.side == "x" else "x")
 
+    @property
+    def opponent_label(self) -> str:
+        return self.label("o" if self.side == "x" else "x")
+
     def name(self, side: Side) -> str:
         return self.record.x if side == "x" else self.record.o
 

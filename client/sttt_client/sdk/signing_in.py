@@ -30,16 +30,18 @@ async def code_for(server: Server, name: str) -> m.SignInCode | None:
     return None
 
 
-async def use_code(server: Server, code: str) -> str:
-    """Saves the token, and gives the player's name."""
+async def use_code(server: Server, code: str) -> tuple[str, str]:
+    """Saves the token, and gives the player's name and handle."""
     async with look(server) as connection:
         found = await connection.request(m.UseSignInCode(code), m.DeviceToken)
     save_token(server, found.name, found.token, registered=True)
-    return found.label(found.name)
+    return found.label(found.name), found.name
 
 
-async def ask_host(server: Server, name: str, show_number: Callable[[int], None]) -> str:
-    """Waits for the host's answer. Saves the token, and gives the player's name."""
+async def ask_host(
+    server: Server, name: str, show_number: Callable[[int], None]
+) -> tuple[str, str]:
+    """Waits for the host's answer. Saves the token, and gives the player's name and handle."""
     async with look(server) as connection:
         asked = await connection.request(m.AskToSignIn(name), m.SignInAsked)
         show_number(asked.number)
@@ -50,4 +52,4 @@ async def ask_host(server: Server, name: str, show_number: Callable[[int], None]
         refused = found.answer == "refused"
         raise ClientError("the host said no" if refused else "the host did not answer in time")
     save_token(server, found.name, asked.token, registered=True)
-    return found.label(found.name)
+    return found.label(found.name), found.name

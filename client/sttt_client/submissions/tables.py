@@ -33,7 +33,7 @@ def tell_news(found: m.Versions) -> None:
     if found.notice:
         note(printable(f"Notice from the host: {found.notice}", keep="\n"))
     if found.extended and not found.frozen:
-        note(f"{found.team} has an extension until {local_time(found.closes_at)}.")
+        note(f"{found.label(found.team)} has an extension until {local_time(found.closes_at)}.")
 
 
 def print_versions(found: m.Versions) -> None:

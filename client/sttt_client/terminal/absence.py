@@ -35,16 +35,16 @@ class Absence:
 
     def describe(self, game: GameView) -> str:
         if self.may_claim(game):
-            return f"{game.opponent} has left. You may claim the game."
+            return f"{game.opponent_label} has left. You may claim the game."
         if self.is_away(game):
             wait = self._claim_at[game.id] - time.monotonic()
             if wait == math.inf:
-                return f"{game.opponent} has left. The game is left to their clock."
-            return f"{game.opponent} has left. In {math.ceil(wait)} s you may claim the game."
+                return f"{game.opponent_label} has left. The game is left to their clock."
+            return f"{game.opponent_label} has left. In {math.ceil(wait)} s you may claim the game."
         waited = time.monotonic() - self._began.get(game.id, math.inf)
         if game.live and not game.my_turn and game.beginning and waited >= _FIRST_MOVE_SECONDS:
             way_out = "" if game.record.tournament else " You may abort."
-            return f"{game.opponent} has not made a first move.{way_out}"
+            return f"{game.opponent_label} has not made a first move.{way_out}"
         return ""
 
 

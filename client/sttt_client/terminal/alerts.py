@@ -23,7 +23,7 @@ class Alerts:
         self._input_at = time.monotonic()
 
     def update(self, game: GameView | None, question: str | None) -> None:
-        call = f"Your move against {game.opponent}" if game and game.my_turn else question
+        call = f"Your move against {game.opponent_label}" if game and game.my_turn else question
         title = f"{printable(call)} - sttt" if call else "sttt"
         if title == self._title:
             return

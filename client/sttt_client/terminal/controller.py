@@ -124,14 +124,14 @@ class Controller:
         """What `answer` would answer."""
         if self.game and self.playing:
             offered = self.game.draw_offer not in (None, self.game.side)
-            return f"{self.game.opponent} offers a draw." if offered else None
+            return f"{self.game.opponent_label} offers a draw." if offered else None
         if not self._challenges:
             return "Nobody has come. Play a house bot?" if self._offers_a_bot else None
         challenge = next(iter(self._challenges.values()))
         if challenge.rematch_of:
-            return f"{challenge.by} wants a rematch."
+            return f"{challenge.label(challenge.by)} wants a rematch."
         terms = describe_terms(challenge.rules, challenge.clock, challenge.rated)
-        return f"{challenge.by} challenges you: {terms}."
+        return f"{challenge.label(challenge.by)} challenges you: {terms}."
 
     def handle(self, event: SessionEvent) -> None:
         """Raises ClientError if the server will not give the first game."""
@@ -151,7 +151,9 @@ class Controller:
                 if self.game:  # if the server is down, so are its clocks
                     self.game.stop_clocks()
             case m.Presence(connected=True) if self.game and self.game.id == event.game:
-                self.tell(f"{self.game.opponent} is back.")
+                self.tell(f"{self.game.opponent_label} is back.")
+            case m.NamesChanged() if self.game:
+                self.game.ask_for_details(self._send)
             case m.GameState() if event.side:
                 self._begin(GameView.from_state(event))
             case m.Challenged() if event.by == self.name:
@@ -255,7 +257,7 @@ class Controller:
         game.ask_for_details(self._send)
         if self.game and self.playing and self.game.id != game.id:
             self._queued[game.id] = game
-            self.tell(f"Your game against {game.opponent} is running too, and comes next.")
+            self.tell(f"Your game against {game.opponent_label} is running too, and comes next.")
             return
         if self.game is None and game.played and not game.record.tournament:
             self.tell("You left this game unfinished: play on, or resign.")
@@ -287,7 +289,7 @@ class Controller:
                 self.busy = False
                 self.ended(self.game)
                 if self._queued:
-                    self.tell(describe_result(self.game.record, self.game.side))
+                    self.tell(describe_result(self.game.labelled_record, self.game.side))
                     self.game = self._queued.pop(next(iter(self._queued)))
                     self.began(self.game)
 
@@ -301,7 +303,11 @@ class Controller:
         if not self.asked or self.asked.challenge != event.challenge:
             return
         if event.reason != "accepted":
-            self.tell(_UNANSWERED.get(event.reason, "{} cannot play.").format(self.asked.to))
+            self.tell(
+                _UNANSWERED.get(event.reason, "{} cannot play.").format(
+                    self.asked.label(self.asked.to)
+                )
+            )
             self.finding = self.finding and not self.plan.challenge
         self.asked = None
 

@@ -76,11 +76,11 @@ async def check_room(session: Session, plan: Plan, server: Server) -> None:
         room = await session.request(m.GetRoom(plan.room), m.Room)
     except Refused:  # nobody waits there, or the server does not tell
         return
-    if room.rated != plan.rated and room.by != session.welcome.name:
+    if room.by and room.rated != plan.rated and room.by != session.welcome.name:
         terms = describe_terms(room.rules or "any rules", room.clock, room.rated)
         remedy = "leave out --rated"
         if room.rated:
             remedy = "add --rated, and --name NAME for your account, which is made if it is new"
         raise ClientError(
-            f"{room.by} invites you to a game on {server} ({terms}): to play, {remedy}"
+            f"{room.label(room.by)} invites you to a game on {server} ({terms}): to play, {remedy}"
         )

@@ -157,7 +157,7 @@ class PlayLines:
         if before and before.id != game.id and before.taken_back:
             plain.say(TAKEN_BACK)
         elif not before or before.id != game.id:
-            plain.say(f"\n{plain.heading(game.record)}")
+            plain.say(f"\n{plain.heading(game.labelled_record)}")
             plain.say(f"You are {str(game.side).upper()}. {_COMMANDS}")
             if self._practice.allowed:
                 plain.say(_PRACTICE)
@@ -170,7 +170,7 @@ class PlayLines:
                 legal = " ".join(sorted(map(format_move, game.position.legal)))
                 plain.say(f"\n{plain.diagram(game.position)}")
                 plain.say(f"Your move, in {where_to_play(game.position)}{left}: {legal}")
-        ratings = [f"{game.name(s)} {text}" for s in SIDES if (text := game.rating_text(s))]
+        ratings = [f"{game.label(s)} {text}" for s in SIDES if (text := game.rating_text(s))]
         ratings_line = f"Ratings: {', '.join(ratings)}." if ratings else ""
         if game.live:
             if self._is_new("ratings", (game.id, ratings)) and ratings:
@@ -182,7 +182,7 @@ class PlayLines:
             return
         if game.record.result:
             plain.say(f"\n{plain.diagram(game.position)}")
-            plain.say(describe_result(game.record, game.side))
+            plain.say(describe_result(game.labelled_record, game.side))
             if any(game.ratings.values()):
                 plain.say(ratings_line)
             if not self._scripted and not self._control.plan.tournament:

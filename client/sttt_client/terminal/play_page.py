@@ -203,7 +203,7 @@ class PlayPage:
         elif before and before.taken_back and game is not before:
             self._note = TAKEN_BACK
         elif before and before.record.result and game is not before:
-            self._note = f"Last game: {describe_result(before.record, before.side)}"
+            self._note = f"Last game: {describe_result(before.labelled_record, before.side)}"
         elif game.my_turn and game.beginning:
             self._note = _HINT
         if game.my_turn:
@@ -223,10 +223,10 @@ class PlayPage:
         if absent:
             return "note", absent
         if game and control.playing:
-            return "", f"{game.opponent} is thinking…" if game.live else ""
+            return "", f"{game.opponent_label} is thinking…" if game.live else ""
         if game and game.taken_back:
             return "", "Taking your move back…"
-        parts = [describe_result(game.record, game.side)] if game else []
+        parts = [describe_result(game.labelled_record, game.side)] if game else []
         if control.finding:
             parts += [control.waiting_for, control.standing]
         elif control.asked:

@@ -161,7 +161,8 @@ def _print_summary(control: Controller, options: PlayOptions, *, kept: bool) -> 
     """What stays in the terminal afterwards."""
     game = control.game
     if game and game.record.result and options.full_screen:
-        plain.say(f"{plain.heading(game.record)}\n{describe_result(game.record, game.side)}")
+        record = game.labelled_record
+        plain.say(f"{plain.heading(record)}\n{describe_result(record, game.side)}")
     if kept and not options.server.keeps_tokens:
         print("The game is kept: sttt games replay last", file=sys.stderr)
     if game and control.playing and options.server.keeps_tokens:

@@ -43,7 +43,7 @@ def print_game(record: SavedGame) -> None:
     click.echo(format_game(record))
     lines = str(Position.from_moves(record.moves, record.rules)).splitlines()
     players = who_is_who(record, record.display_names or {})
-    told = ([*tell(record)] for tell in (_clocks, _fatal_wait, _incidents, _output))
+    told = ([*tell(record.labelled())] for tell in (_clocks, _fatal_wait, _incidents, _output))
     for part in players, *told:
         lines += ["", *part] if part else []
     for line in lines:

@@ -44,6 +44,8 @@ class Spectator:
                     self.game, game.side = game, None
                     self.game.ask_for_details(self._session.send)
                     self.on_change(self.game)
+                case m.NamesChanged() if self.game:
+                    self.game.ask_for_details(self._session.send)
                 case m.Error() if self._wanted and event.re != DETAILS:
                     raise Refused(event.code, event.message)
                 case _ if self.game and self.game.apply(event):

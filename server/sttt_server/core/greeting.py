@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from sttt_protocol import ErrorCode, Refusal, codec, serving
 from sttt_protocol import messages as m
 
+from ..domain.display_names import on_one_screen
 from ..services.accounts import login
 from ..services.records.players import Player
 from ..services.records.rights import Rights
@@ -116,7 +117,9 @@ def sign_in(
         welcome.paired = rights.paired
     if player:
         welcome.player_id = player.id
-        welcome.labels = {player.name: player.label} if player.label != player.name else {}
+        welcome.labels = (
+            on_one_screen({player.name: player.label}) if player.label != player.name else {}
+        )
     session.reply(hello, welcome)
 
 

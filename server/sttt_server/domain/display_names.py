@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import count
 
@@ -79,6 +80,25 @@ def _latin_shape(char: str) -> str:
 
     alike: list[str] = [one["c"] for one in confusables_data.get(char, ())]
     return next((text for text in alike if text.isascii()), char)
+
+
+def on_one_screen(labels: Mapping[str, str]) -> dict[str, str]:
+    """These labels, by handle, without the handles that are not needed to tell them apart.
+
+    So two classes can each have a "Team 1". A name that reads as a handle keeps its own, since a
+    command would take it for the other player.
+    """
+    bare = {handle: label.removesuffix(f" ({handle})") for handle, label in labels.items()}
+    marked = {
+        handle: (key(name), look(name)) for handle, name in bare.items() if name != labels[handle]
+    }
+    keys, looks = (Counter(each[index] for each in marked.values()) for index in (0, 1))
+    needed = {
+        handle
+        for handle, (own_key, own_look) in marked.items()
+        if keys[own_key] > 1 or looks[own_look] > 1 or is_name(own_look)
+    }
+    return {handle: (labels if handle in needed else bare)[handle] for handle in labels}
 
 
 def is_reserved(name: str) -> bool:

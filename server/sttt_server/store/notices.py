@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from sttt_protocol import Clock, Rules
 
+from ..domain.display_names import on_one_screen
+
 
 class GameInfo(Struct, frozen=True, array_like=True):
     """What never changes in a game, unless a player is renamed."""
@@ -26,7 +28,7 @@ class GameInfo(Struct, frozen=True, array_like=True):
     def labels(self) -> dict[str, str]:
         """As in a message."""
         sides = (self.x, self.x_label), (self.o, self.o_label)
-        return {handle: label for handle, label in sides if label not in ("", handle)}
+        return on_one_screen({name: label for name, label in sides if label not in ("", name)})
 
 
 class Tell(Struct, tag=True, array_like=True):

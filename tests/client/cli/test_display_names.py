@@ -86,7 +86,8 @@ def test_in_the_list_of_versions(run, players, tmp_path):
 def test_the_host_changes_or_removes_one(run, players):
     run("admin rename human polite")
     run("admin display-name polite", "Los Niños")
-    assert "as LOS NIÑOS (plain)." in run("admin display-name plain", "LOS NIÑOS")
+    assert "as LOS NIÑOS." in run("admin display-name plain", "LOS NIÑOS")
+    assert "LOS NIÑOS (plain)" in run("admin addresses")
     assert "or --remove" in run("admin display-name polite", code=2)
     assert run("admin display-name polite --remove") == "polite is now shown as polite.\n"
     assert "Los Niños" not in run("player polite")

@@ -29,5 +29,5 @@ def test_by_asking_the_host_who_tells_namesakes_apart(run, tmp_path, monkeypatch
         assert number in run("admin let-in")
         assert "Ben Smith (first); Ben Smith (second)" in run("admin let-in", number, code=1)
         run("admin let-in", number, "--as", "second")
-        assert asking.stdout.read().startswith("Signed in as Ben Smith (second).")
+        assert asking.stdout.read().startswith("Signed in as Ben Smith.")
     assert json.loads(run("register --json", "Ben Smith (second)"))["name"] == "second"

@@ -47,8 +47,10 @@ def test_the_board_shows_a_display_name(terminal, server, alpha, rival):
     game = start_game(alpha, rival)
     screen = terminal("watch", game, "--server", server.address)
     screen.see("X Zoë")
+    assert server.sttt("admin", "display-name", "alpha", "Zoë M").returncode == 0
+    screen.see("X Zoë M")
     rival.ask("resign", game=game)
-    screen.see("Zoë wins")
+    screen.see("Zoë M wins")
 
 
 @pytest.mark.parametrize("subject", [(), ("1",), ("RIVAL",)])

@@ -51,7 +51,10 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
     shown = None if before else display_names.chosen_in(hello)
     name = before.name if before else hello.name or _unused_name(tx, shown)
     if (reason := players.ban_reason(tx, name)) is not None:
-        raise Refusal(ErrorCode.BANNED, f"{name} is banned{reason and ': '}{reason}")
+        raise Refusal(
+            ErrorCode.BANNED,
+            f"{before.label if before else shown or name} is banned{reason and ': '}{reason}",
+        )
     only_looks = shown is None and before is None
     if tx.draining and not (held or only_looks or (before and before.playing)):
         raise Refusal(ErrorCode.SHUTTING_DOWN, "the server is about to stop")

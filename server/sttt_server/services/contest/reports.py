@@ -121,7 +121,7 @@ def of_game(db: Database, team: Team, name: str) -> m.BotReport:
             output=output and msgspec.msgpack.decode(output),
             record=history.record_of(game, game.log or b""),
         )
-    raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.name} has no report of a game {quote(name)}")
+    raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.label} has no report of a game {quote(name)}")
 
 
 def in_brief(report: m.BotReport) -> m.BotReport:

@@ -5,6 +5,7 @@ name*, in any script. Its *label* is the display name, followed by the handle on
 player's name could be taken for it: "Ben Smith (Ben-Smith-2)". A player with no display name is
 labelled with its handle.
 
+Sentences and logs have that label. A message drops the handle again unless it names both players.
 Labels are stored, and only this file writes them.
 """
 
@@ -13,7 +14,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from sttt_protocol.messages import Labelled
 
-from ...domain.display_names import key, look
+from ...domain.display_names import key, look, on_one_screen
 from ...store.base import Database, Transaction
 from ...store.notices import Renamed
 
@@ -61,7 +62,7 @@ def of(
 def attach(db: Database, message: T) -> T:
     """Fills in the labels of a message that names players, and returns it."""
     if isinstance(message, Labelled):
-        message.labels = of(db, filter(None, message.players()))
+        message.labels = on_one_screen(of(db, filter(None, message.players())))
     return message
 
 

@@ -80,22 +80,25 @@ def pair(db: Database, first: int, second: int) -> tuple[Player, Player]:
     return (one, other) if one.id == first else (other, one)
 
 
-def find(db: Database, typed: str) -> Player | None:
+def find(db: Database, typed: str, tournament: int = 0) -> Player | None:
     """The player with this handle, or else this display name or label, or else this former handle.
 
-    Refuses a name that several players have, and lists them.
+    Refuses a name that several players have, and lists them, unless just one is in `tournament`.
     """
     wanted = key(typed)
     if is_name(wanted) and (player := by_name(db, wanted)):
         return player
-    found = where(db, "id IN (SELECT player FROM display_names WHERE key = ?) LIMIT 10", wanted)
+    bearers = "id IN (SELECT player FROM display_names WHERE key = ?)"
+    found = where(db, f"{bearers} LIMIT 10", wanted)
+    if len(found) > 1 and tournament:
+        entered = "EXISTS (SELECT 1 FROM entrants WHERE tournament = ? AND player = players.id)"
+        found = where(db, f"{bearers} AND {entered} LIMIT 10", wanted, tournament) or found
     if len(found) > 1:
         choices = ", ".join(sorted(one.label for one in found))
         message = f"more than one player has that name, so give the handle in brackets: {choices}"
         raise Refusal(ErrorCode.CONFLICT, message)
     if not found and (labelled := re.fullmatch(r"(.+) \(([\w.-]+)\)", wanted)):
-        own = "id IN (SELECT player FROM display_names WHERE key = ?) AND lower(name) = ?"
-        found = where(db, own, *labelled.groups())
+        found = where(db, f"{bearers} AND lower(name) = ?", *labelled.groups())
     if not found and is_name(wanted):
         spaced = "' ' || former_names || ' '"
         renamed = f"former_names != '' AND replace({spaced}, ?, '') != {spaced} ORDER BY id DESC"

@@ -200,7 +200,7 @@ def disqualify_entrant(tx: Transaction, caller: Caller, request: m.DisqualifyEnt
 def find(db: Database, tournament: Tournament, name: str) -> Entrant:
     """By its handle, or by the name that people see."""
     entrant = repository.entrant_named(db, tournament, name)
-    if not entrant and (player := players.find(db, name)):
+    if not entrant and (player := players.find(db, name, tournament.id)):
         entrant = repository.entrant(db, tournament, player.id)
     if entrant:
         return entrant

@@ -113,3 +113,21 @@ def test_the_handle_is_shown_only_while_two_names_could_be_confused(core, player
     assert host.ask("get_player", name="Ben Smith (x)")["name"] == "x"
     host.ask("give_display_name", name="o", display_name="Bea Smith")
     assert labels() == {"x": "Ben Smith", "o": "Bea Smith"}
+
+
+def test_two_classes_can_each_have_a_team_1(core):
+    host = core.host()
+    for handle, tournament in ("a", "monday"), ("b", "friday"):
+        core.account(handle)
+        host.ask("give_display_name", name=handle, display_name="Team 1")
+        host.ask("create_tournament", tournament=tournament, format="swiss")
+        host.ask("add_entrant", tournament=tournament, name=handle)
+    assert host.ask("get_standings", tournament="friday")["labels"] == {"b": "Team 1"}
+    assert host.ask("get_lobby")["labels"] == {"a": "Team 1 (a)", "b": "Team 1 (b)"}
+    assert host.ask("withdraw_entrant", tournament="friday", name="team 1")["type"] == "ok"
+
+
+def test_a_name_that_reads_as_another_players_handle_always_shows_its_own(core, players):
+    core.account("Anna")
+    core.host().ask("give_display_name", name="x", display_name="\u0410nna")
+    assert players[1].ask("get_player", name="x")["labels"] == {"x": "\u0410nna (x)"}

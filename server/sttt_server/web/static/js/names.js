@@ -24,11 +24,13 @@ export function nameOf(handle) {
   return RIGHT_TO_LEFT.test(label) ? `\u2068${label}\u2069` : label;
 }
 
-/** Takes the `labels` of a message. Those of `handles` that it leaves out have none. */
-export function learnNames(found = {}, handles = Object.keys(found)) {
+/** Takes the `labels` of a message. With `asked`, it is the whole truth about those handles. */
+export function learnNames(found = {}, asked = null) {
   let changed = false;
-  for (const handle of handles) {
+  for (const handle of asked ?? Object.keys(found)) {
     const label = Object.hasOwn(found, handle) ? found[handle] : handle;
+    // An earlier message named its namesake too, who may still be on show.
+    if (!asked && labels.get(handle) === `${label} (${handle})`) continue;
     changed ||= onShow.has(handle) && label !== (labels.get(handle) ?? handle);
     labels.set(handle, label);
   }
