@@ -112,9 +112,13 @@ async def _serve(
 
 
 async def _identity(node: Node, path: Path) -> Identity:
-    """It is made at the first start. OpenSSL reads it only from a file, so `path` gets a copy."""
-    own = await node.run_job(identity.stored)
-    own = own or await node.run_job(partial(identity.establish, new=certificates.new_identity()))
+    """It is made at the first start. OpenSSL reads it only from a file, so `path` gets a copy.
+
+    That copy also serves a database that has none, such as a backup from before an upgrade.
+    """
+    if not (own := await node.run_job(identity.stored)):
+        new = certificates.read_identity(path) or certificates.new_identity()
+        own = await node.run_job(partial(identity.establish, new=new))
     write_private(path, own.pem)
     return own
 

@@ -36,6 +36,17 @@ def new_identity() -> Identity:
     return Identity(text, fingerprint(certificate.public_bytes(der)))
 
 
+def read_identity(path: Path) -> Identity | None:
+    """None if the file is missing or damaged."""
+    try:
+        load(path)
+        text = path.read_text("ascii")
+        certificate = ssl.PEM_cert_to_DER_cert(text[text.index("-----BEGIN CERTIFICATE") :])
+    except (OSError, ValueError):
+        return None
+    return Identity(text, fingerprint(certificate))
+
+
 def load(certificate: str | Path, key: str | None = None) -> ssl.SSLContext:
     """Raises OSError."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -2,10 +2,11 @@
 
 import http.client
 import json
-import shutil
+import sqlite3
 import ssl
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 import trustme
@@ -43,14 +44,22 @@ def test_both_ports_take_tls_beside_plain_text(server):
 def test_a_restart_and_a_backup_keep_the_identity_and_a_new_server_has_its_own(
     start_server, tmp_path
 ):
-    server = start_server()
-    first, restored = shown(server), tmp_path / "restored"
+    server, restored = start_server(), tmp_path / "restored"
     restored.mkdir()
+    first = shown(server)
+    assert server.sttt("admin", "backup", restored / "sttt.db").returncode == 0
     server.kill()
-    for file in server.data.glob("sttt.db*"):
-        shutil.copy(file, restored)
+    (server.data / "identity.pem").write_text("damaged")
     assert shown(server.start()) == shown(start_server(data=restored)) == first
     assert shown(start_server()) != first
+
+
+def test_a_database_from_before_there_was_one_gets_the_folders_identity(server):
+    first = shown(server)
+    server.kill()
+    with closing(sqlite3.connect(server.data / "sttt.db")) as database, database:
+        database.execute("DELETE FROM identity")
+    assert shown(server.start()) == server.fingerprint == first
 
 
 def test_nodes_share_one_identity(start_server, postgres):
