@@ -7,7 +7,6 @@ import { withName } from "../parts/account.js";
 import { isOver } from "../parts/tournament-facts.js";
 import { withSignIn } from "../parts/way-back.js";
 import { attempt, button, sentence } from "../parts/widgets.js";
-import { formatOf } from "../tournament-formats.js";
 
 /** @import {TeamFeed} from "./feed.js" */
 /** @import {Info, Version, Versions} from "./types.js" */
@@ -87,7 +86,7 @@ function whatPlays({ status, current, next, frozen, versions }, info) {
   if (status !== "active" || versions.some(({ state }) => ["waiting", "building"].includes(state)))
     return "No version plays yet.";
   if (frozen) return h("b.problem", "No version has passed. Ask the host for an extension.");
-  return formatOf(/** @type {any} */ (info)).continuous
+  return info.traits.continuous
     ? "No version plays yet. You are paired once you hand in one that passes."
     : h("b.problem", "No version plays yet. Without one, you will forfeit your games.");
 }

@@ -14,6 +14,7 @@
  * @property {string} rules
  * @property {Record<"base_ms" | "increment_ms" | "move_ms" | "first_move_ms", number>} clock
  * @property {number} revision
+ * @property {{continuous: boolean}} traits
  * @property {boolean} [hosted]
  * @property {number} [openings]
  * @property {number} [deadline]
