@@ -17,13 +17,13 @@ _TIMESPEC = struct.Struct("ll")
 
 
 class Wire:
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, admin_token: str | None = None) -> None:
         self._socket = socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket.setsockopt(socket.SOL_SOCKET, _SO_TIMESTAMPNS, 1)
         self._frames = codec.FrameReader(codec.MAX_SERVER_FRAME)
         self.arrived_ns = 0  # of the latest bytes read, on the clock of time.time_ns
-        self.send(m.Hello(versions=[1]))
+        self.send(m.Hello(versions=[1], admin_token=admin_token))
         self.expect(m.Welcome)
 
     def __enter__(self) -> Self:

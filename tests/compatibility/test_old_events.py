@@ -2,6 +2,7 @@
 
 from tests.server.conftest import start_core as start_core
 from tests.server.services.contest.support import Contest, Worker, done
+from tests.support.core import ADMIN_TOKEN
 from tests.support.cup import Cup, recount
 from tests.support.server import ServerProcess, wait_until
 from tests.support.wire import Wire
@@ -18,7 +19,11 @@ EVENTS = {
 
 
 class OldWire(Wire):
+    admin_token = None
+
     def send(self, type, **fields):
+        if fields.get("token") == ADMIN_TOKEN:
+            fields["token"] = self.admin_token
         super().send(type, **{name: fields[name] for name in fields.keys() - NEWER_FIELDS})
 
 
@@ -29,7 +34,9 @@ class OverSockets:
         self.server = server
 
     def player(self, name=None, **fields):
-        return OldWire(self.server.port).hello(name, **fields)
+        wire = OldWire(self.server.port)
+        wire.admin_token = self.server.admin_token
+        return wire.hello(name, **fields)
 
     def host(self):
         return self.player(admin_token=self.server.admin_token)

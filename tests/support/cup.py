@@ -129,7 +129,7 @@ def recount(host, name="cup"):
         if pairing["second"] is None:
             points[pairing["first"]] += pairing["first_points"]
         for game in pairing["games"]:
-            counted += 1
+            counted += game["reason"] != "unplayed"
             if game["game"]:
                 record = stored.pop(game["game"])
                 assert (record["x"], record["o"]) == (game["x"], game["o"])
