@@ -32,7 +32,7 @@ _ALL = [
     Traits(
         "league",
         "League",
-        ["duration_ms", "ends_at", _BREAK, "yardsticks"],
+        ["duration_ms", "ends_at", _BREAK],
         max_entrants=500,
         all_meet=True,
         continuous=True,

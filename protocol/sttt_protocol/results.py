@@ -17,7 +17,10 @@ def standings_csv(table: Standings) -> str:
         field.name
         for field in msgspec.structs.fields(Standing)
         if field.name != "online"
-        and (field.required or any(getattr(row, field.name) for row in table.standings))
+        and (
+            field.required
+            or any(getattr(row, field.name) is not field.default for row in table.standings)
+        )
     ]
     columns += ["display_name"] * bool(table.labels)
     rows = (asdict(row) | {"display_name": table.labels.get(row.name)} for row in table.standings)

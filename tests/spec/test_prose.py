@@ -98,7 +98,7 @@ def test_a_tournaments_defaults():
         row[0].strip("`?"): row[2] for row in rows(SECTIONS["`create_tournament`"], "Field")
     }
     usual = Tournament(1, "cup", "swiss", "")
-    assert meanings["games_per_pairing"] == f"{usual.games_per_pairing} if absent"
+    assert meanings["games_per_pairing"].startswith(f"{usual.games_per_pairing} if absent")
     assert f" {arena.DURATION_MS // 60_000} min if absent" in meanings["duration_ms"]
     assert f" {usual.no_show_ms // 1000} s if absent" in meanings["no_show_ms"]
 

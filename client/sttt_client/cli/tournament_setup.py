@@ -78,11 +78,14 @@ def _apply_file(path: Path, options: dict[str, Any]) -> None:
     type=click.IntRange(2, 4000),
     help="Or how many go on in all: each table's winner, and then the best of each next place.",
 )
+@click.option(
+    "--replaces", type=NAME, help="Play this hosted tournament again, and mark it as replaced."
+)
 @click.option("--dry-run", is_flag=True, help="With --from: only show who would go on.")
 @click.option(
     "--yardsticks",
     type=Parsed("bot[,bot...]", lambda text: list(map(house_level, _parts(text)))),
-    help="House bots to enter in a league, such as house:easy,house:medium.",
+    help="House bots to measure by, in a league or where hosted: house:easy,house:medium.",
 )
 @click.option("--roster", type=FILE, help="A CSV or XLSX file of entrants: see `import`.")
 @_column_option
@@ -92,21 +95,26 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
     """Create a tournament, from flags or a file. A flag overrides the file.
 
     It needs a --format. The rules are standard and the clock is 5m+3s (if hosted, 10s+100ms),
-    unless you say otherwise.
+    unless you say otherwise. With --from it is a knockout, or after a hosted tournament a round
+    robin of each team's last version.
 
     \b
     Examples:
       sttt tournament create cup --format swiss --rounds 5 --clock 10s+100ms
       sttt tournament create class --format round-robin --roster class.csv
       sttt tournament create final --format knockout --from class --size 4
+      sttt tournament create final --from practice
+      sttt tournament create final-2 --replaces final
       sttt tournament create --file cup.toml
     """
     if file:
         _apply_file(file, options)
     if not (name := options["name"]):
         raise click.UsageError("Give the tournament's NAME, or a --file that has `name`.")
-    if options["from"] and not options["format"]:
-        options["format"] = "knockout"
+    if not options["format"] and (earlier := options["replaces"] or (options["from"] or [""])[0]):
+        info = ask(server, m.GetStandings(earlier), m.Standings).info
+        next_stage = "round-robin" if info.hosted else "knockout"
+        options["format"] = info.format if options["replaces"] else next_stage
     if not options["format"]:
         raise click.UsageError(f"Give a --format: {', '.join(get_args(Format))}.")
     for key in "top", "size", "dry_run":
@@ -129,7 +137,8 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
     request = m.CreateTournament(
         name,
         **fields,
-        yardsticks=options["yardsticks"] or None,
+        yardsticks=options["yardsticks"],
+        replaces=options["replaces"],
         seed_from=options["from"] or None,
         top=options["top"],
         size=options["size"],
@@ -155,12 +164,17 @@ def _say_who_goes_on(stage: m.Stage) -> None:
 def _say_what_is_next(server: Server, name: str, token: str) -> None:
     table = ask(server, m.GetStandings(name), m.Standings)
     info = table.info
+    for queue in ask(server, m.GetWorkers(), m.Workers).queues if info.hosted else ():
+        if queue.tournament == info.name and queue.forecast:
+            click.echo(printable(queue.forecast))
     how = "submit PATH" if info.hosted else "bot BOT"
     own = token or " --name NAME" * bool(info.seeded_from)
-    if info.hosted and info.seeded_from:
-        click.echo("Bots that were handed in come with their teams.")
-        if lacking := sum(not (row.version or row.yardstick) for row in table.standings):
-            click.echo(f"Teams that have none, and forfeit unless they hand one in: {lacking}.")
+    if info.hosted and (info.seeded_from or info.replaces):
+        click.echo("Each team plays with its last version.")
+        if lacking := [row.name for row in table.standings if not (row.version or row.yardstick)]:
+            click.echo(printable(f"No working bot yet: {', '.join(map(table.label, lacking))}."))
+        closes = f"at {tables.format_time(info.deadline)}" if info.deadline else "at the start"
+        click.echo(f"The deadline is {closes}. `sttt tournament extend` gives a team longer.")
     else:
         click.echo(f"Entrants run:  sttt {how} --tournament {name}{own}")
     if info.hosted:

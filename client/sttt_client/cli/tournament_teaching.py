@@ -15,7 +15,7 @@ _name = click.argument("name", type=NAME)
 
 @click.command()
 @_name
-@click.argument("team", type=NAME)
+@click.argument("team", type=TEXT)
 @click.option("--until", type=TIME, help="The team's own deadline: '2030-05-03 18:00', or 2d.")
 @click.option("--remove", is_flag=True, help="Take its extension away.")
 @click.option("--note", type=NOTE, help="The reason, for the record.")
@@ -61,7 +61,7 @@ def notice(server: Server, name: str, text: str | None, remove: bool) -> None:
 
 @click.command("check-again")
 @_name
-@click.argument("team", type=NAME, required=False)
+@click.argument("team", type=TEXT, required=False)
 @server_options
 def check_again(server: Server, name: str, team: str | None) -> None:
     """Build failed versions again, after a change of limits or tools.

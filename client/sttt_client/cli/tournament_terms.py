@@ -66,7 +66,11 @@ _OPTIONS = [
     click.option(
         "--rounds", type=click.IntRange(1, 1000), help="For a Swiss; by default, to suit the field."
     ),
-    click.option("--games-per-pairing", type=click.IntRange(1, 100), help="2 by default."),
+    click.option(
+        "--games-per-pairing",
+        type=click.IntRange(1, 200),
+        help="2 by default; in a hosted round robin, enough for 200 games a team.",
+    ),
     click.option(
         "--start-at", type=TIME, help="Start by itself at '2030-05-01 18:00', at 18:00, or in 10m."
     ),
@@ -104,8 +108,9 @@ _OPTIONS = [
     ),
     click.option(
         "--opening-moves",
-        type=click.IntRange(1, MAX_RANDOM_MOVES),
-        help="Begin each two games from a built-in opening of this length; 4 is balanced.",
+        type=click.IntRange(0, MAX_RANDOM_MOVES),
+        help="Begin each two games from a built-in opening of this length; "
+        "4 is balanced, and the default where hosted.",
     ),
     click.option("--openings", type=FILE, help="Or from this file's: one a line, as in `e5 e4`."),
     click.option(

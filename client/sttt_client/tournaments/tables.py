@@ -92,6 +92,10 @@ def heading(info: TournamentInfo) -> Text:
         lines.append(f"Seeded from {', '.join(info.seeded_from)}")
     if info.next_stages:
         lines.append(f"Goes on in {', '.join(info.next_stages)}")
+    if info.replaces:
+        lines.append(f"A replay of {info.replaces}")
+    if info.replaced_by:
+        lines.append(f"Replaced by {info.replaced_by}, so these results do not count")
     title = Text.assemble(plain(info.title or info.name, "bold"), plain(f" ({', '.join(terms)})"))
     return Text("\n").join([title, *map(plain, lines)])
 
@@ -119,6 +123,16 @@ def _rows_to_show(table: Standings, limit: int | None) -> list[Standing]:
     return sorted(missing_first[:limit], key=lambda row: (row.group or "", row.seed))
 
 
+def _range(row: Standing) -> str:
+    return "" if row.low is None else f"{row.low:g} to {row.high:g}"
+
+
+def _places(row: Standing) -> str:
+    if row.best_place and row.best_place == row.worst_place:
+        return "settled"
+    return f"{row.best_place} to {row.worst_place}" if row.best_place else ""
+
+
 def standings_table(table: Standings, rows: Sequence[Standing], width: int | None) -> Table:
     """Some of the table's rows. Columns with nothing to say are left out."""
     info = table.info
@@ -129,6 +143,8 @@ def standings_table(table: Standings, rows: Sequence[Standing], width: int | Non
         ">Rating": [_rating(row) for row in rows],
         ">+/-": [str(row.error or "") for row in rows],
         ">Points": [format_points(row.points) for row in rows],
+        ">95 % range": [_range(row) for row in rows],
+        "Place": [_places(row) for row in rows],
         ">W": [_star(row, "wins") + str(row.wins) for row in rows],
         ">D": [str(row.draws) for row in rows],
         ">L": [str(row.losses) for row in rows],
@@ -144,7 +160,7 @@ def standings_table(table: Standings, rows: Sequence[Standing], width: int | Non
         seeds = (">#",) if info.status == "open" else ()
         columns = {name: columns[name] for name in (*seeds, "Name", ">Version", "")}
     elif info.traits.fitted:
-        del columns[">Points"], columns[">Buch"], columns[">SB"]
+        del columns[">Points"], columns[">95 % range"], columns[">Buch"], columns[">SB"]
     columns = {name: cells for name, cells in columns.items() if any(cells)}
     fit_names(columns, width)
     shown = new_table(*columns)
@@ -225,6 +241,8 @@ def _legend(table: Standings, shown: Sequence[Standing]) -> Iterator[str]:
         yield "+/- is the 95 % range of the current version's rating; ? marks a provisional one"
     elif info.traits.bracket:
         yield "ranked by the round reached"
+    if any(row.best_place for row in shown):
+        yield "Place: those that the ranges leave open"
     if info.traits.bye_scores and any(row.byes for row in shown):
         yield f"a bye scores {info.games_per_pairing}"
     if any(row.forfeit_wins or row.forfeit_losses for row in shown):

@@ -40,11 +40,6 @@ async def build_and_check(lease: Lease, order: m.BuildOrder, cache: BuildCache) 
 
 async def _check(built: Built, order: m.BuildOrder) -> tuple[bool, str]:
     player = SandboxedPlayer("bot", built, lambda: built.room.core)
-    if order.openings and not player.takes_openings:
-        return False, (
-            f"This tournament's games begin from set openings, and a {built.speaks} bot can only "
-            "follow a game from its first move. Use the python, riddles or tcp dialect."
-        )
     patience_ms = min(order.clock.opening_ms, 60_000) + _PATIENCE_MS
     subject = Subject(
         player.for_check(), rules=order.rules, clock=order.clock, patience_ms=patience_ms

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from .base import Event, HostRequest, Name, Note, PrivateRequest, Request
+from .base import Event, HostRequest, Name, Note, PrivateRequest, Request, Typed
 from .tournament_host import Time
 
 Cursor = Annotated[str, Meta(max_length=64)]
@@ -17,7 +17,7 @@ class ExtendDeadline(HostRequest):
     """Lets one team hand in `until` then. Without `until`, takes its extension away."""
 
     tournament: Name
-    team: Name
+    team: Typed
     until: Time | None = None
     note: Note | None = None
 
@@ -33,7 +33,7 @@ class CheckAgain(HostRequest):
     """Builds the latest failed versions again: of one `team`, or of all."""
 
     tournament: Name
-    team: Name | None = None
+    team: Typed | None = None
 
 
 class CheckingAgain(Event):

@@ -14,6 +14,7 @@ from ..rules import Result, Side
 from .base import Event, GameId, HostRequest, Labelled, Name, Request, Serial, Token
 
 Speaks = Literal["python", "codingame", "riddles", "uabc", "tcp"]
+WITHOUT_OPENINGS = ("codingame", "uabc")  # these can only follow a game from its first move
 FileName = Annotated[
     str, Meta(min_length=1, max_length=100, pattern="^[^\\x00-\\x1f\\x7f-\\x9f/\\\\]*(?![^a]|a)")
 ]

@@ -16,12 +16,13 @@ MAX_OPENINGS = 1000
 MAX_OPENING_MOVES = 40
 
 Rounds = Annotated[int, Meta(ge=1, le=1000)]
-GameCount = Annotated[int, Meta(ge=1, le=100)]
+GameCount = Annotated[int, Meta(ge=1, le=200)]
 Span = Annotated[int, Meta(ge=1, le=2**35)]
 Break = Annotated[int, Meta(ge=0, le=2**32)]
 Time = Annotated[int, Meta(ge=0, le=2**45)]
 Groups = Annotated[int, Meta(ge=2, le=26)]
-OpeningMoves = Annotated[int, Meta(ge=1, le=16)]
+OpeningMoves = Annotated[int, Meta(ge=0, le=16)]
+RoundNumber = Annotated[int, Meta(ge=0, le=1_000_000)]
 Opening = Annotated[list[Cell], Meta(min_length=1, max_length=MAX_OPENING_MOVES)]
 Openings = Annotated[list[Opening], Meta(min_length=1, max_length=MAX_OPENINGS)]
 Earlier = Annotated[list[Name], Meta(min_length=1, max_length=32)]
@@ -39,7 +40,7 @@ class CreateTournament(HostRequest):
     rules: Rules | None = None  # `standard` if absent
     clock: Clock | None = None  # 5 min + 3 s if absent
     rounds: Rounds | None = None  # Swiss; by the field if absent
-    games_per_pairing: GameCount | None = None  # 2 if absent
+    games_per_pairing: GameCount | None = None  # 2 if absent, but see the specification
     duration_ms: Span | None = None  # if absent, an arena has 30 min and a league no end
     starts_at: Time | None = None  # by hand if absent
     round_break_ms: Break | None = None  # none if absent
@@ -58,6 +59,7 @@ class CreateTournament(HostRequest):
     seed_from: Earlier | None = None
     top: FieldSize | None = None  # of each table
     size: FieldSize | None = None  # of all tables together
+    replaces: Name | None = None  # a hosted tournament, which this one plays again
 
 
 class PreviewStage(HostRequest):
@@ -80,7 +82,14 @@ class Stage(Labelled):
 
 
 Clearable = Literal[
-    "rounds", "duration_ms", "starts_at", "ends_at", "groups", "openings", "deadline"
+    "rounds",
+    "duration_ms",
+    "starts_at",
+    "ends_at",
+    "groups",
+    "openings",
+    "deadline",
+    "games_per_pairing",
 ]
 
 
@@ -109,7 +118,7 @@ class EditTournament(HostRequest):
     deadline: Time | None = None
     allow_engine: bool | None = None
     seeds: Annotated[list[Typed], Meta(min_length=1, max_length=4000)] | None = None
-    clear: Annotated[list[Clearable], Meta(max_length=7)] | None = None
+    clear: Annotated[list[Clearable], Meta(max_length=8)] | None = None
 
 
 class DeleteTournament(PrivateRequest):
@@ -180,7 +189,7 @@ class CorrectResult(HostRequest):
     stored game and the ratings stay as they were played."""
 
     tournament: Name
-    round: Number
+    round: RoundNumber
     board: BoardNumber
     number: Number
     result: Literal["x", "o", "draw"]
@@ -189,7 +198,7 @@ class CorrectResult(HostRequest):
 
 class PreviewCorrection(HostRequest):
     tournament: Name
-    round: Number
+    round: RoundNumber
     board: BoardNumber
     number: Number
     result: Literal["x", "o", "draw"]

@@ -84,6 +84,9 @@ class TournamentInfo(Struct, kw_only=True):
     corrections: int = 0
     seeded_from: list[str] = []
     next_stages: list[str] = []
+    default_games: bool = False  # `games_per_pairing` follows the field, until the start
+    replaces: str | None = None
+    replaced_by: str | None = None
 
 
 class GetTournaments(Request):
@@ -131,6 +134,10 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     version: int | None = None
     rated_version: int | None = None  # the earlier one on whose rating it stands for now
     yardstick: bool = False
+    low: float | None = None  # where hosted, the 95 % range of its points, or of its rating
+    high: float | None = None
+    best_place: int | None = None  # the places that the ranges leave open
+    worst_place: int | None = None
 
 
 class Standings(Labelled):

@@ -92,7 +92,6 @@ class BuildOrder(Struct, kw_only=True):
     rules: Rules
     clock: Clock
     allow_engine: bool
-    openings: bool
 
 
 class GameOrder(Struct, kw_only=True):
@@ -222,6 +221,7 @@ class Queue(Struct, kw_only=True):
     games_left: int | None
     ends_at: int | None
     lacking: list[str]
+    forecast: str | None = None  # before the start: its size, its precision and its length
 
 
 class Workers(Event):

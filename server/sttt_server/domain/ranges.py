@@ -13,13 +13,15 @@ The range is Wilson's, for the number of coin tosses that would be as noisy. So 
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, Self
 
 _Z_95 = 1.96
 # A few games can agree by luck, so the noise is estimated as if there were this many more pairs,
 # between equals who never draw.
 _ASSUMED_PAIRS = 2
+
+Game = tuple[float, Hashable]  # a bot's points, and what tells the game from others
 
 
 class Series(NamedTuple):
@@ -28,14 +30,18 @@ class Series(NamedTuple):
     points: Sequence[float]  # in the order of play
     distinct: int  # how many different games these were
 
+    @classmethod
+    def of(cls, games: Sequence[Game]) -> Self:
+        return cls([points for points, _ in games], len(set(games)))
+
+    @property
+    def won_beyond_doubt(self) -> bool:
+        return score_range([self]).low > 0.5
+
 
 class Range(NamedTuple):
     low: float
     high: float
-
-    @property
-    def wins_beyond_doubt(self) -> bool:
-        return self.low > 0.5
 
 
 def score_range(all_series: Sequence[Series]) -> Range:

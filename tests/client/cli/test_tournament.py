@@ -244,7 +244,7 @@ def test_a_stage_keeps_the_rosters_columns_and_says_who_may_not_play(
     host("watch cup")
     created = server.sttt("tournament", "create", "final", "--from", "cup")
     assert "beta goes on, though it withdrew from cup" in created.stderr
-    assert ("unless they hand one in: 3." in created.stdout) == (hosted == "--hosted")
+    assert ("No working bot yet: " in created.stdout) == (hosted == "--hosted")
     host("export final")
     name = "grades.csv" if hosted == "--hosted" else "results.csv"
     rows = csv.DictReader((tmp_path / "final-results/private" / name).read_text().splitlines())

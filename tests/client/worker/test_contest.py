@@ -30,7 +30,8 @@ class Contest:
         return ran.stdout + ran.stderr * ("--json" not in arguments)
 
     def create(self, *flags, clock="20s/move"):
-        self.do("tournament", "create", "cup", "--hosted", "--clock", clock, *flags)
+        few = "--games-per-pairing", 2
+        self.do("tournament", "create", "cup", "--hosted", "--clock", clock, *few, *flags)
 
     def ask(self, type, **fields):
         host = Wire(self.server.port).hello(admin_token=self.server.admin_token)

@@ -17,8 +17,8 @@ def test_a_range_holds_the_true_score_about_95_times_in_100(field):
 def test_a_repeated_game_counts_once():
     repeated = score_range([Series([1.0] * 10, distinct=2)])
     assert repeated == pytest.approx(score_range([Series([1.0] * 2, distinct=2)]))
-    assert not repeated.wins_beyond_doubt
-    assert score_range([Series([1.0] * 10, distinct=10)]).wins_beyond_doubt
+    assert not Series([1.0] * 10, distinct=2).won_beyond_doubt
+    assert Series([1.0] * 10, distinct=10).won_beyond_doubt
 
 
 def test_the_first_movers_lead_cancels_out_in_pairs():

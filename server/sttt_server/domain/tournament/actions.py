@@ -92,7 +92,7 @@ def correct(
     assert slot.mark
     was = slot.was or result_of(slot.mark, index)
     scored = pairing.with_slot(
-        index, Slot(mark_of(result, index), slot.game, "corrected", was, note)
+        index, Slot(mark_of(result, index), slot.game, "corrected", was, note, digest=slot.digest)
     )
     return Change(tournament, pairings=[(pairing, play.conclude(tournament, scored))])
 

@@ -12,6 +12,9 @@ from . import formats, play
 from .model import Board, Entrant, Facts, Pairing, Tournament
 from .standings import Line
 
+# In a hosted round robin. It gives a score to within 7 % of the games, and 14 games to within 23 %.
+GAMES_FOR_A_TEAM = 200
+
 
 class Plan(NamedTuple):
     """The tournament as it should be, and the effects that bring its pairings there."""
@@ -30,15 +33,30 @@ def seeding(
     """The entrants with the seeds that a start would give them. `ratings` are by player."""
     as_listed = tournament.entry == "roster" or tournament.seeds_fixed
 
-    def order(entrant: Entrant) -> tuple[bool, float, int]:
+    def order(entrant: Entrant) -> tuple[bool, bool, float, int]:
         rating = 0 if as_listed else ratings.get(entrant.player_id, Glicko().rating)
-        return not entrant.active, -rating, entrant.seed
+        return not _competes(tournament, entrant), not entrant.active, -rating, entrant.seed
 
     return [one.but(seed=seed) for seed, one in enumerate(sorted(entrants, key=order), 1)]
 
 
+def _competes(tournament: Tournament, entrant: Entrant) -> bool:
+    """Only a league pairs its yardsticks with the rest."""
+    return entrant.active and (tournament.traits.fitted or not entrant.house)
+
+
+def with_its_field(tournament: Tournament, entrants: Collection[Entrant]) -> Tournament:
+    """With what a start would settle by the number of entrants."""
+    seated, games = sum(_competes(tournament, one) for one in entrants), 2
+    if tournament.hosted and tournament.format == "round-robin":
+        opponents = max(1, -(-seated // (tournament.group_count or 1)) - 1)
+        games *= max(1, round(GAMES_FOR_A_TEAM / 2 / opponents))
+    chosen = games if tournament.default_games else tournament.games_per_pairing
+    return tournament.but(seated=seated, games_per_pairing=chosen)
+
+
 def cannot_start(tournament: Tournament, entrants: Collection[Entrant], now: int) -> str | None:
-    if sum(one.active for one in entrants) < 2 * (tournament.group_count or 1):
+    if with_its_field(tournament, entrants).seated < 2 * (tournament.group_count or 1):
         each = " in each group" if tournament.group_count else ""
         return f"{tournament.name} needs at least two entrants{each} to start"
     if tournament.time_is_up(now):
@@ -47,8 +65,9 @@ def cannot_start(tournament: Tournament, entrants: Collection[Entrant], now: int
 
 
 def start(tournament: Tournament, entrants: Collection[Entrant], now: int) -> Tournament:
-    seated = sum(one.active for one in entrants)
-    started = tournament.but(status="running", seated=seated, starts_at=None, started_at=now)
+    started = with_its_field(tournament, entrants).but(
+        status="running", starts_at=None, started_at=now
+    )
     return formats.of(started).begin(now)
 
 
@@ -75,7 +94,10 @@ def advance(facts: Facts, now: int) -> Plan:
     kept += [play.restore(tournament, pairing) for pairing in schedule.right_again]
     plan = plan._replace(set_aside=schedule.wrong, restore=schedule.right_again)
     due = [*(pairing.place for pairing in kept if pairing.is_open), *schedule.missing]
-    if not due and not format.goes_on(facts.entrants.values(), now):
+    is_over = not due and not format.goes_on(facts.entrants.values(), now)
+    if is_over and schedule.after_the_end:
+        schedule = schedule._replace(missing=schedule.after_the_end)
+    elif is_over:
         if tournament.status != "paused":
             rounds = None if tournament.traits.continuous else schedule.round
             tournament = tournament.but(

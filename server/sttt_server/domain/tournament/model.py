@@ -20,6 +20,7 @@ EntrantStatus = Literal["active", "left", "withdrawn", "disqualified"]
 # A pairing is `playing` while it has a live game, `queued` while a worker could start one, and
 # otherwise `waiting`. One that the host has reopened is `pending` until both entrants are free.
 PairingState = Literal["pending", "waiting", "queued", "playing", "finished", "aside"]
+YARDSTICK_GAMES = 40  # so that a bot which wins three games of four is ahead beyond doubt
 Board = tuple[int, int, int, int | None]  # a round, a board, the first seed and the second
 
 
@@ -36,6 +37,7 @@ class Tournament(Value, frozen=True):
     title: str = ""
     rules: Rules = "standard"
     games_per_pairing: int = 2
+    default_games: int = 0  # the host has not chosen that, so it is settled at the start
     round_break_ms: int = 0
     no_show_ms: int = 60_000
     rated: int = 1
@@ -52,6 +54,7 @@ class Tournament(Value, frozen=True):
     ends_at: int | None = None
     stage_top: int | None = None  # how many go on to this stage from each table
     stage_size: int | None = None  # or from all tables together
+    replaces: int | None = None  # the tournament that it plays again
     seeds_fixed: int = 0  # the host has ordered the seeds, so ratings do not
     overtime: int = 1  # a league may play past its end, to place the last versions
 
@@ -146,6 +149,7 @@ class Slot(Value, frozen=True, array_like=True, omit_defaults=True):
     was: Result | None = None  # before the host corrected it, and why the host did
     note: str | None = None
     causes: tuple[int, ...] = ()  # of a forfeit: the actions that took its losers out
+    digest: int = 0  # of a hosted game's moves, to tell whether it repeats another
 
     @property
     def live(self) -> bool:
@@ -157,7 +161,10 @@ class Slot(Value, frozen=True, array_like=True, omit_defaults=True):
 
 
 class Pairing(Value, frozen=True):
-    """The first entrant is X in the first game, and the sides alternate. A bye has no second."""
+    """The first entrant is X in the first game, and the sides alternate. A bye has no second.
+
+    A team's pairing with a yardstick is in round 0, unless the tournament is a league.
+    """
 
     id: int
     round: int
@@ -231,13 +238,17 @@ class Pairing(Value, frozen=True):
         count = len(self.slots)
         return self.but(slots=tuple(known[:count]), spare=tuple(known[count:]))
 
-    def with_result(self, game: int, result: Result, reason: str, cause: int = 0) -> Self:
+    def with_result(
+        self, game: int, result: Result, reason: str, cause: int = 0, digest: int = 0
+    ) -> Self:
         """A void game is played again."""
         index = [slot.game for slot in self.slots].index(game)
         if result == "void":
             return self.with_slot(index, Slot())
         mark = mark_of(result, index, forfeit=reason == "forfeit")
-        return self.with_slot(index, Slot(mark, game, reason, causes=(cause,) if cause else ()))
+        return self.with_slot(
+            index, Slot(mark, game, reason, causes=(cause,) if cause else (), digest=digest)
+        )
 
     def without_live_games(self) -> Self:
         return self.but(slots=tuple(Slot() if slot.live else slot for slot in self.slots))

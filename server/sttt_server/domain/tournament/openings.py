@@ -7,6 +7,8 @@ from sttt_protocol.openings import balanced_openings
 
 from .model import Pairing, Tournament
 
+USUAL_MOVES = 4  # the length of the balanced ones
+
 
 def built_in(length: int, rules: Rules, seed: str) -> list[list[int]]:
     """The balanced ones in an order of chance, cut short or continued by chance to this length."""
@@ -25,5 +27,6 @@ def number_for(tournament: Tournament, pairing: Pairing, index: int) -> int | No
     """Each two games have one opening, from both sides. All boards of a round have the same."""
     if not tournament.openings:
         return None
-    turn = pairing.board if tournament.traits.continuous else pairing.round
+    in_turn = tournament.traits.continuous and pairing.round
+    turn = pairing.board if in_turn else pairing.round or 1
     return ((turn - 1) * tournament.games_per_pairing + index) // 2 % tournament.openings

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import formats
-from .model import Board, Entrant, Pairing, Slot, Tournament
+from .model import YARDSTICK_GAMES, Board, Entrant, Pairing, Slot, Tournament
 from .scoring import Mark
 
 
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 def new_pairing(tournament: Tournament, board: Board, number: int = 0) -> Pairing:
     scored = board[3] is not None or tournament.traits.bye_scores
-    slots = (Slot(),) * (tournament.games_per_pairing * scored)
+    slots = (Slot(),) * (tournament.games_per_pairing * scored if board[0] else YARDSTICK_GAMES)
     return Pairing(number, *board, tournament.clock, slots)
 
 

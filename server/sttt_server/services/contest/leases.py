@@ -69,7 +69,6 @@ def _lease_build(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work
             rules=tournament.rules,
             clock=games.read_clock(tournament.clock),
             allow_engine=bool(tournament.allow_engine),
-            openings=bool(tournament.openings),
         )
         lease = workers.grant(tx, worker, tournament=tournament.id, build=version.id)
         return m.Work(lease, build=order)
@@ -83,6 +82,7 @@ def _lease_game(tx: Transaction, worker: Worker, request: m.TakeWork) -> m.Work 
     if not found:
         return None
     tournament, pairing, index = found
+    workers.note_sandbox(tx, worker, tournament.id)
     sides = tournaments.sides_of(tx, tournament, pairing)
     bots = [
         _contestant(tx, tournament, side, number)
@@ -168,4 +168,5 @@ def report_build(tx: Transaction, caller: Caller, request: m.ReportBuild) -> Non
         tx.execute("UPDATE versions SET language = ? WHERE id = ?", request.language, version.id)
         versions.put_back(tx, version)
     else:
+        versions.store_fingerprints(tx, version, request.fingerprints)
         versions.settle(tx, version, passed=request.outcome == "passed", words=request.words)

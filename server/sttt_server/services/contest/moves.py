@@ -55,7 +55,7 @@ def _start(tx: Transaction, worker: Worker) -> int:
     x, o = (1, 0) if worker.slot % 2 else (0, 1)
     game = games.insert(
         tx,
-        tournaments.opening_for(tx, tournament, pairing, worker.slot),
+        tournaments.opening_for(tx, tournament, pairing.but(versions=played), worker.slot),
         nodes=[],
         x_id=sides[x].player_id,
         o_id=sides[o].player_id,

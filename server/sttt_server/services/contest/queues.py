@@ -4,15 +4,11 @@ from sttt_protocol import messages as m
 
 from ...store.base import Database
 from .. import tournaments
-from ..records import games
 from ..routes import query
 from ..tournaments import Tournament
-from . import leases, workers
+from . import forecast, leases, workers
 from .versions import PENDING
 from .workers import Worker
-
-_MOVES_A_SIDE = 28
-_RECENT_REPORTS = 200
 
 
 @query(m.GetWorkers)
@@ -67,23 +63,7 @@ def _queue(db: Database, tournament: Tournament, everybody: list[Worker]) -> m.Q
         games_waiting=len(unstarted - {(worker.pairing, worker.slot) for worker in own}),
         games_playing=len(own),
         games_left=left,
-        ends_at=tournament.ends_at or _estimate(db, tournament, left, len(everybody)),
+        ends_at=tournament.ends_at or forecast.ends_at(db, tournament, left, len(everybody)),
         lacking=sorted({language for (language,) in needed} - workers.languages(db)),
+        forecast=forecast.in_words(db, tournament, len(everybody)),
     )
-
-
-def _estimate(db: Database, tournament: Tournament, left: int | None, cores: int) -> int | None:
-    """By its latest games; before the first, as if every bot used all its time."""
-    if left is None or not cores or tournament.status != "running":
-        return None
-    recent = db.rows(
-        "SELECT took_ms FROM bot_reports WHERE tournament = ? ORDER BY game DESC LIMIT ?",
-        *(tournament.id, _RECENT_REPORTS),
-    )
-    clock = games.read_clock(tournament.clock)
-    whole_ms = 2 * (clock.opening_ms + _MOVES_A_SIDE * (clock.move_ms or clock.increment_ms or 0))
-    game_ms = sum(ms for (ms,) in recent) // len(recent) if recent else whole_ms
-    at_once = min(cores, max(1, tournament.entered // 2) * tournament.games_per_pairing)
-    breaks_ms = ((tournament.rounds or 0) - tournament.round) * tournament.round_break_ms
-    ends_at: int = db.now + -(-left // at_once) * game_ms + max(0, breaks_ms)
-    return ends_at

@@ -130,8 +130,23 @@ def extension(db: Database, tournament: int, player: int) -> int | None:
     return until
 
 
+def _why_moved_on(db: Database, team: Team) -> str | None:
+    """A later stage or a replay has taken its versions over, and would never see a new one here."""
+    for later in tournaments.next_stages(db, team.tournament) if team.tournament.ended else ():
+        if later.hosted and tournaments.entrant(db, later, team.player.id):
+            return f"{team.player.label} has gone on from {team.tournament.name} to {later.name}"
+    return None
+
+
+def check_not_moved_on(db: Database, team: Team) -> None:
+    if why := _why_moved_on(db, team):
+        raise Refusal(ErrorCode.CONFLICT, f"{why}: do this there")
+
+
 def why_closed(db: Database, team: Team) -> str | None:
     """Why the team itself cannot change its version now."""
+    if why := _why_moved_on(db, team):
+        return why
     if db.now < (extension(db, *team.key) or 0):
         return None
     return _why_frozen(team.tournament, db.now)
@@ -149,5 +164,6 @@ def check_takes_part(db: Database, team: Team) -> None:
 def check_may_change(db: Database, team: Team) -> None:
     """Refuses a new version, or a change of version."""
     check_takes_part(db, team)
+    check_not_moved_on(db, team)
     if not team.staff and (why := why_closed(db, team)):
         raise Refusal(ErrorCode.FORBIDDEN, f"{why}, so its versions are frozen")

@@ -27,6 +27,7 @@ def extend_deadline(tx: Transaction, caller: Caller, request: m.ExtendDeadline) 
             tx, tournament, "end_extension", team.player.name, request.note, player=team.player.id
         )
         return
+    teams.check_not_moved_on(tx, team)
     if request.until <= max(tx.now, tournament.deadline_at or 0):
         problem = "`until` must be in the future, and later than the deadline"
         raise Refusal(ErrorCode.BAD_MESSAGE, problem)
@@ -61,6 +62,12 @@ def notice(db: Database, tournament: Tournament) -> str | None:
 def check_again(tx: Transaction, caller: Caller, request: m.CheckAgain) -> m.CheckingAgain:
     tournament = teams.hosted(tx, request.tournament)
     team = teams.named(tx, tournament, request.team) if request.team else None
+    for later in tournaments.next_stages(tx, tournament):
+        if later.hosted:
+            problem = (
+                f"{later.name} has taken over the versions of {tournament.name}: check them there"
+            )
+            raise Refusal(ErrorCode.CONFLICT, problem)
     only = f"AND player = {team.player.id:d}" if team else ""
     again = tx.execute(
         "UPDATE versions SET state = 'waiting', attempts = 0, words = '' "

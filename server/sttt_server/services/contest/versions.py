@@ -9,6 +9,8 @@ with rounds, a team plays all its games with one version.
 
 from typing import Literal, NamedTuple
 
+import msgspec
+
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 from sttt_protocol.messages.submissions import Speaks
@@ -115,20 +117,16 @@ def choose(tx: Transaction, version: Version) -> None:
         *(version.tournament, version.player, version.id),
     )
     tournament = tournaments.numbered(tx, version.tournament)
-    if not tournament.ended and (tournament.traits.continuous or not _has_played(tx, version)):
+    entrant = tournaments.entrant(tx, tournament, version.player)
+    if not entrant or tournament.ended:
+        return
+    if tournament.traits.continuous or not tournaments.has_played(tx, tournament, entrant):
         tournaments.set_version(tx, tournament, version.player, version.number)
 
 
-def _has_played(db: Database, version: Version) -> bool:
-    """Whether its team has, with any version. A game that is under way counts."""
-    return bool(
-        db.row(
-            "SELECT 1 WHERE EXISTS (SELECT 1 FROM bot_reports WHERE tournament = ? AND player = ?) "
-            "OR EXISTS (SELECT 1 FROM workers JOIN games ON games.id = game "
-            "WHERE workers.tournament = ? AND ? IN (x_id, o_id))",
-            *(version.tournament, version.player) * 2,
-        )
-    )
+def store_fingerprints(tx: Transaction, version: Version, found: list[m.Fingerprint]) -> None:
+    text = msgspec.json.encode(found).decode()
+    tx.execute("UPDATE versions SET fingerprints = ? WHERE id = ?", text, version.id)
 
 
 def put_back(tx: Transaction, version: Version) -> None:

@@ -104,6 +104,21 @@ def note_alive(tx: Transaction, worker: Worker) -> None:
         tx.execute("UPDATE workers SET seen_at = ? WHERE id = ?", tx.now, worker.id)
 
 
+def note_sandbox(tx: Transaction, worker: Worker, tournament: int) -> None:
+    """Keeps the limits and tools with which a tournament's games are played, for its export."""
+    known = "SELECT 1 FROM sandboxes WHERE tournament = ? AND sandbox = ?"
+    if worker.sandbox and not tx.row(known, tournament, worker.sandbox):
+        tx.execute("INSERT INTO sandboxes VALUES (?, ?, ?)", tournament, tx.now, worker.sandbox)
+
+
+def sandboxes_of(db: Database, tournament: int) -> list[tuple[int, m.Sandbox]]:
+    """Each with the time of its first game."""
+    sql = "SELECT first_at, sandbox FROM sandboxes WHERE tournament = ? ORDER BY first_at"
+    return [
+        (at, msgspec.json.decode(text, type=m.Sandbox)) for at, text in db.rows(sql, tournament)
+    ]
+
+
 def grant(tx: Transaction, worker: Worker, **held: int) -> str:
     """A new lease."""
     lease = secrets.token_hex(16)

@@ -51,11 +51,12 @@ def _site(db: Database, name: str, start: int) -> Page:
 def _standings(db: Database, name: str, start: int) -> Page:
     table = _table(db, name)
     info, data = table.info, standings_data(table)
-    facts = info.format.replace("-", " "), f"{info.rules} rules", format_clock(info.clock)
-    state = "not started" if info.status == "open" else info.status
+    facts = info.traits.title, f"{info.rules} rules", format_clock(info.clock)
+    state: str = "not started" if info.status == "open" else info.status
+    state += f", and replaced by {info.replaced_by}" * bool(info.replaced_by)
     for_the_site = {
         "title": info.title,
-        "about": " · ".join([*facts, f"{info.games_done:,} games", state]).capitalize(),
+        "about": " · ".join([*facts, f"{info.games_done:,} games", state]),
         "gamesInAFile": _GAMES_IN_A_FILE,
         "standings": data["standings"],
     }

@@ -10,6 +10,7 @@ from sttt_protocol import messages as m
 from ...store.base import Database
 from .. import tournaments
 from ..accounts import display_names
+from ..contest import grades
 from ..records import people
 from ..routes import query
 
@@ -56,12 +57,12 @@ def results(db: Database, name: str) -> list[list[str]]:
     assert isinstance(standings, m.Standings)
     details = _details(db, tournaments.named(db, name))
     shown = display_names.of(db, [line.name for line in standings.standings])
-    entrants = []
-    for line in standings.standings:
+    graded, entrants = grades.columns(db, standings), []
+    for line in (line for line in standings.standings if line.name in graded):
         rank = None if line.yardstick else line.rank
         own = {"rank": rank, "name": line.name, "display_name": shown.get(line.name)}
         figures = {title: getattr(line, title) for title in _FIGURES}
-        entrants.append((own | figures, details.get(line.name, [])))
+        entrants.append((own | figures | graded[line.name], details.get(line.name, [])))
     return with_details(entrants)
 
 

@@ -5,6 +5,7 @@ but a cache is kept in memory, so a restart or another node carries on from the 
 """
 
 from ...domain.tournament.actions import Action, Before
+from ...domain.tournament.advance import GAMES_FOR_A_TEAM
 from ...domain.tournament.model import Entrant, Pairing, Tournament
 from ...store.base import Database, Transaction
 from ..records.players import Player
@@ -23,18 +24,22 @@ from .entries import (
     take_out,
 )
 from .entries import find as find_entrant
+from .info import describe, size_of
 from .news import tell_missed
 from .record import note
 from .repository import (
     HELD_PLAYERS,
     Abilities,
     any_live,
+    earlier,
     entered_by,
     entrant,
     entrants,
     forget_versions,
+    has_played,
     hosted,
     named,
+    next_stages,
     numbered,
     open_pairings,
     pairings,

@@ -28,7 +28,7 @@ def of(db: Database, tournament: Tournament, change: Change) -> list[str]:
         after.entrants[line.player].but(place=line.rank, points=line.points, share=line.share)
         for line in plan.table
     ]
-    for stage in repository.next_stages(db, tournament):
+    for stage in (one for one in repository.next_stages(db, tournament) if not one.replaces):
         if plan.tournament.status == "finished":
             lines += filter(None, [stages.differences(db, stage, {tournament.id: placed})])
         else:
@@ -53,11 +53,11 @@ def _entries(change: Change) -> Iterator[str]:
 
 
 def _pairings(change: Change, plan: Plan, names: dict[int, str]) -> Iterator[str]:
-    layout = formats.of(change.tournament).layout()
+    format = formats.of(change.tournament)
 
     def title(place: Board) -> str:
         number, board, first, second = place
-        name = layout[number - 1][board - 1].name if layout else f"Round {number}"
+        name = format.name_of(number, board) or f"Round {number}"
         return f"{name}, {names[first]} - {names[second or first]}"
 
     gone: list[Pairing] = [*plan.set_aside, *(old for old, new in change.pairings if not new)]
@@ -78,7 +78,7 @@ def _pairings(change: Change, plan: Plan, names: dict[int, str]) -> Iterator[str
     for pairing in plan.restore:
         if pairing.second:
             yield f"{title(pairing.place)}: counts again."
-    for place in plan.pair if layout else ():
+    for place in plan.pair if format.layout() else ():
         if place[3]:
             yield f"{title(place)}: to be played."
 

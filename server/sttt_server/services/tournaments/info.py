@@ -6,9 +6,9 @@ from sttt_protocol import Refusal
 from sttt_protocol import messages as m
 from sttt_protocol.formats import FORMATS
 
-from ...domain.tournament import formats
+from ...domain.tournament import advance, formats
 from ...domain.tournament.formats import arena
-from ...domain.tournament.model import Entrant, Pairing, Tournament
+from ...domain.tournament.model import Entrant, Facts, Pairing, Tournament
 from ...store.base import Database
 from ..records import games, players
 from ..routes import query
@@ -30,7 +30,32 @@ def describe(db: Database, tournament: Tournament) -> m.TournamentInfo:
 def describe_all(db: Database, found: Sequence[Tournament]) -> list[m.TournamentInfo]:
     ids = [tournament.id for tournament in found]
     links, corrections = repository.links(db, ids), repository.corrections(db, ids)
-    return [_info(one, db.now, links[one.id], len(corrections[one.id])) for one in found]
+    return [
+        _info(_as_if_started(db, one), db.now, links[one.id], len(corrections[one.id]))
+        for one in found
+    ]
+
+
+def _as_if_started(db: Database, tournament: Tournament) -> Tournament:
+    if tournament.status == "open" and tournament.hosted:
+        return advance.with_its_field(tournament, repository.entrants(db, tournament))
+    return tournament
+
+
+def size_of(db: Database, tournament: Tournament) -> tuple[int, int] | None:
+    """If an event with rounds started now: how many games would count for a team, and how many
+    there would be in all. None if it has too few teams."""
+    entrants = advance.seeding(tournament, repository.entrants(db, tournament), {})
+    if advance.cannot_start(tournament, entrants, db.now):
+        return None
+    started = advance.start(tournament, entrants, db.now)
+
+    def games_among(some: list[Entrant]) -> int:
+        facts = Facts(started, {one.seed: one for one in some})
+        return formats.of(started).schedule(facts).games_ahead or 0
+
+    own = games_among([one for one in entrants if not one.house])
+    return round(2 * own / started.seated), games_among(entrants)
 
 
 def _info(one: Tournament, now: int, links: repository.Links, corrections: int) -> m.TournamentInfo:
@@ -70,6 +95,9 @@ def _info(one: Tournament, now: int, links: repository.Links, corrections: int) 
         corrections=corrections,
         seeded_from=links.sources,
         next_stages=links.next_stages,
+        default_games=bool(one.default_games),
+        replaces=links.replaces,
+        replaced_by=links.replaced_by,
     )
 
 

@@ -15,6 +15,7 @@ import msgspec
 
 from sttt_protocol import ErrorCode, Refusal, Result
 from sttt_protocol.formats import FORMATS
+from sttt_protocol.messages.submissions import WITHOUT_OPENINGS
 
 from ...domain.tournament.actions import Action, Before
 from ...domain.tournament.model import Entrant, Facts, Pairing, Slot, Tournament
@@ -62,6 +63,7 @@ _OWN_TABLES = (
         "test_games",
         "extensions",
         "notices",
+        "sandboxes",
     ),
 )
 # A SELECT of the ids of the players whose names a tournament holds.
@@ -225,6 +227,16 @@ def openings(db: Database, tournament: Tournament, number: int | None = None) ->
     return [list(moves) for (moves,) in found]
 
 
+def bots_take_openings(db: Database, tournament: Tournament, pairing: Pairing) -> bool:
+    return not db.row(
+        "SELECT 1 FROM entrants JOIN versions USING (tournament, player) WHERE tournament = ? "
+        "AND (seed = ? AND number = ? OR seed = ? AND number = ?) "
+        f"AND {_among('speaks', WITHOUT_OPENINGS)}",
+        *(tournament.id, pairing.first, pairing.versions[0], pairing.second, pairing.versions[1]),
+        *WITHOUT_OPENINGS,
+    )
+
+
 def store_openings(tx: Transaction, tournament: Tournament, all_moves: list[list[int]]) -> None:
     tx.execute("DELETE FROM tournament_openings WHERE tournament = ?", tournament.id)
     tx.execute_many(
@@ -242,10 +254,15 @@ def link(tx: Transaction, stage: Tournament, earlier: Sequence[Tournament]) -> N
         _count(tx, source)  # its page now links to the stage
 
 
-def sources(db: Database, stage: Tournament) -> list[Tournament]:
+def earlier(db: Database, stage: Tournament) -> list[Tournament]:
+    """Those that it is seeded from, or the one that it replaces."""
     return _tournaments(
         db, "id IN (SELECT source FROM stages WHERE stage = ?) ORDER BY id", stage.id
     )
+
+
+def sources(db: Database, stage: Tournament) -> list[Tournament]:
+    return [] if stage.replaces else earlier(db, stage)
 
 
 def next_stages(db: Database, source: Tournament) -> list[Tournament]:
@@ -255,38 +272,82 @@ def next_stages(db: Database, source: Tournament) -> list[Tournament]:
     return _tournaments(db, later, source.id)
 
 
-class Links(NamedTuple):
-    sources: list[str]
-    next_stages: list[str]
+class Links(msgspec.Struct):
+    sources: list[str] = []
+    next_stages: list[str] = []
+    replaces: str | None = None
+    replaced_by: str | None = None
 
 
 def links(db: Database, numbers: Sequence[int]) -> dict[int, Links]:
-    found: dict[int, Links] = defaultdict(lambda: Links([], []))
-    for stage, stage_name, status, source, source_name in db.rows(
-        "SELECT stage, later.name, later.status, source, earlier.name FROM stages "
+    found: dict[int, Links] = defaultdict(Links)
+    for stage, stage_name, status, is_replay, source, source_name in db.rows(
+        "SELECT stage, later.name, later.status, later.replaces, source, earlier.name "
+        "FROM stages "
         "JOIN tournaments later ON later.id = stage JOIN tournaments earlier ON earlier.id = source"
         f" WHERE {_numbered('stage', numbers)} OR {_numbered('source', numbers)} "
         "ORDER BY stage, source"
     ):
-        found[stage].sources.append(source_name)
-        if status != "cancelled":
+        if is_replay:
+            found[stage].replaces = source_name
+        else:
+            found[stage].sources.append(source_name)
+        if status != "cancelled" and is_replay:
+            found[source].replaced_by = stage_name
+        elif status != "cancelled":
             found[source].next_stages.append(stage_name)
     return found
 
 
 _VERSION = (
-    "player, number, made_at, file, file_name, size, sha256, state, language, speaks, words, "
-    "handed_in_by, chosen, tools"
+    "player, number, made_at, file, file_name, size, sha256, language, speaks, words, "
+    "handed_in_by, chosen, tools, fingerprints"
 )
 
 
-def carry_version(tx: Transaction, source: Tournament, stage: Tournament, entrant: Entrant) -> None:
-    """The two versions share one file. An ended tournament's files are never dropped for room."""
+def carry_versions(
+    tx: Transaction, source: Tournament, later: Tournament, player: int
+) -> tuple[int, int]:
+    """Copies a team's chosen version, newer ones that have not passed, and its extension. Gives
+    the chosen one's number, and how many are to be built.
+
+    A copy shares its file with the original, which the source keeps since it takes no more.
+    """
+    chosen = f"(SELECT coalesce(max(number), 0) FROM versions WHERE {_OF_PLAYER} AND chosen = 1)"
+    pending = "state IN ('waiting', 'building')"
     tx.execute(
-        f"INSERT INTO versions (tournament, {_VERSION}) SELECT {stage.id:d}, {_VERSION} "
-        "FROM versions WHERE tournament = ? AND player = ? AND number = ? ON CONFLICT DO NOTHING",
-        *(source.id, entrant.player_id, entrant.version),
+        f"INSERT INTO versions (tournament, state, {_VERSION}) SELECT {later.id:d}, "
+        f"CASE WHEN {pending} THEN 'waiting' ELSE state END, {_VERSION} FROM versions "
+        f"WHERE {_OF_PLAYER} AND file IS NOT NULL "
+        f"AND (chosen = 1 OR number > {chosen} AND state != 'passed') ON CONFLICT DO NOTHING",
+        *(source.id, player) * 2,
     )
+    tx.execute(
+        f"INSERT INTO extensions SELECT {later.id:d}, player, until_at FROM extensions "
+        f"WHERE {_OF_PLAYER} ON CONFLICT DO NOTHING",
+        *(source.id, player),
+    )
+    [(version, building)] = tx.rows(
+        f"SELECT {chosen}, (SELECT count(*) FROM versions WHERE {_OF_PLAYER} AND {pending})",
+        *(later.id, player) * 2,
+    )
+    return version, building
+
+
+def use_chosen_versions(tx: Transaction, tournament: Tournament) -> None:
+    """They differ from those that last played only if a start has been undone."""
+    tx.execute(
+        "UPDATE entrants SET version = coalesce((SELECT max(number) FROM versions WHERE chosen = 1 "
+        "AND versions.tournament = entrants.tournament AND versions.player = entrants.player), "
+        "version) WHERE tournament = ?",
+        tournament.id,
+    )
+
+
+def extended(db: Database, tournament: Tournament) -> list[Entrant]:
+    """The teams whose extensions are still running."""
+    running = "player IN (SELECT player FROM extensions WHERE tournament = ? AND until_at > ?)"
+    return _entrants(db, tournament, f"status = 'active' AND {running}", tournament.id, db.now)
 
 
 # Entrants
@@ -603,6 +664,13 @@ def pairing_of(db: Database, name: str, player: int) -> list[Pairing]:
     )
 
 
+def has_played(db: Database, tournament: Tournament, entrant: Entrant) -> bool:
+    """A game that is under way counts."""
+    own = "tournament = ? AND ? IN (first_seed, second_seed)"
+    found = _pairings(db, own, tournament.id, entrant.seed)
+    return any(slot.game for pairing in found for slot in pairing.slots)
+
+
 def latest_pairing(db: Database, tournament: Tournament, seed: int | None = None) -> Pairing | None:
     """Of one entrant, or of anybody."""
     own = "" if seed is None else f"AND {seed:d} IN (first_seed, second_seed)"
@@ -766,6 +834,10 @@ def page_of_record(
 def undoable(db: Database, tournament: Tournament) -> list[Action]:
     """The actions of a kind that can be undone, oldest first."""
     return _actions(db, "replaced IS NOT NULL ORDER BY id", tournament.id)
+
+
+def was_stopped(db: Database, tournament: Tournament) -> bool:
+    return bool(_actions(db, "action = 'stop' LIMIT 1", tournament.id))
 
 
 def mark_undone(tx: Transaction, undone: Iterable[Action]) -> None:

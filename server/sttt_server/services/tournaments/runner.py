@@ -9,6 +9,7 @@
 A crash may lose any of steps 2 to 4, so `tick` takes step 2 wherever it could matter.
 """
 
+import zlib
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
@@ -50,7 +51,8 @@ def game_ended(tx: Transaction, game: games.Game, cause: int = 0) -> None:
     if game.result == "void":
         detail = f"game {game.id}"
         record.note(tx, tournament, "void_game", player=game.x_id, other=game.o_id, detail=detail)
-    scored = pairing.with_result(game.id, game.result, game.reason, cause)
+    digest = zlib.crc32(games.moves_in(game.log or b"")) if tournament.hosted else 0
+    scored = pairing.with_result(game.id, game.result, game.reason, cause, digest)
     _advance(tx, tournament, [(pairing, scored)], [game.x_id, game.o_id])
 
 
@@ -137,8 +139,13 @@ def _advance(
 
 
 def opening_for(db: Database, tournament: Tournament, pairing: Pairing, index: int) -> list[int]:
+    """A bot that cannot start from a position costs only its own pairings their openings."""
     number = openings.number_for(tournament, pairing, index)
-    return [] if number is None else repository.openings(db, tournament, number)[0]
+    if number is None or (
+        tournament.hosted and not repository.bots_take_openings(db, tournament, pairing)
+    ):
+        return []
+    return repository.openings(db, tournament, number)[0]
 
 
 def _moment(tx: Transaction) -> play.Moment:
@@ -189,10 +196,13 @@ def cannot_start(db: Database, tournament: Tournament) -> str | None:
     for source in repository.sources(db, tournament):
         if source.status != "finished" or source.unchecked:
             return f"who goes on is not settled, since {source.name} has been reopened"
+    for team in [] if tournament.traits.continuous else repository.extended(db, tournament):
+        return f"{team.label} has an extension, and may still hand in: wait for it, or end it"
     return advance.cannot_start(tournament, repository.entrants(db, tournament), db.now)
 
 
 def start(tx: Transaction, tournament: Tournament) -> None:
+    repository.use_chosen_versions(tx, tournament)
     entrants = repository.entrants(tx, tournament)
     seeded = advance.seeding(tournament, entrants, repository.ratings(tx, tournament))
     old = {one.player_id: one for one in entrants}

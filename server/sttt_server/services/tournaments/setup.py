@@ -16,7 +16,7 @@ from ...domain.tournament.model import Tournament
 from ...store.base import Database, Transaction
 from ..records import audit, files, games, players
 from ..routes import Caller, command, query
-from . import entries, news, record, repository, runner, stages
+from . import entries, finals, news, record, repository, runner, stages
 
 HOSTED_CLOCK = Clock(base_ms=10_000, increment_ms=100, first_move_ms=2000)
 Terms = m.CreateTournament | m.EditTournament
@@ -54,15 +54,25 @@ def create(tx: Transaction, caller: Caller, request: m.CreateTournament) -> m.St
         raise _bad("`top` and `size` need `seed_from`")
     if request.seed_from and request.entry not in (None, "roster"):
         raise _bad(f"with `seed_from`, entry cannot be {request.entry}")
+    if request.seed_from and request.replaces:
+        raise _bad("give `seed_from` or `replaces`, not both")
     sources = stages.finished(tx, request.seed_from or [])
+    replaced = finals.to_replay(tx, request.replaces) if request.replaces else None
     clock = games.write_clock(HOSTED_CLOCK if request.hosted else DEFAULT_CLOCK)
-    tournament = Tournament(0, name, request.format, clock)
+    tournament = Tournament(0, name, request.format, clock, default_games=1)
     if sources:  # a stage is played as the first of them was, unless the host says otherwise
         inherited = "rules", "clock", "rated", "hosted", "allow_engine"
         same = {term: getattr(sources[0], term) for term in inherited}
         tournament = tournament.but(**same, entry="roster")
+        if tournament.hosted:
+            tournament = tournament.but(deadline_at=finals.deadline_after(tx, sources[0]))
+    elif replaced:
+        if request.format != replaced.format or request.hosted is False:
+            raise _bad(f"a replay of {replaced.name} is a hosted {replaced.format} too")
+        tournament = finals.replay_terms(replaced, tournament, [*_TERMS.values()])
     tournament = tournament.but(stage_top=request.top, stage_size=request.size)
-    tournament, chosen = _with_terms(tx, tournament, request, [])
+    usual = repository.openings(tx, replaced) if replaced else None
+    tournament, chosen = _with_terms(tx, tournament, request, [], usual)
     if other := repository.find(tx, name):
         _free_name(tx, other)
     tournament = repository.create(tx, tournament)
@@ -75,7 +85,10 @@ def create(tx: Transaction, caller: Caller, request: m.CreateTournament) -> m.St
         stages.fill(tx, tournament, going_on)
         detail = f"{len(going_on.qualifiers)} from {', '.join(one.name for one in sources)}"
         record.note(tx, tournament, "seed", detail=detail)
-    for level in dict.fromkeys(request.yardsticks or []):
+    elif replaced:
+        finals.enter_again(tx, repository.numbered(tx, replaced.id), tournament)
+    levels = finals.yardsticks(tx, tournament) if request.yardsticks is None else request.yardsticks
+    for level in dict.fromkeys(levels):
         _enter_yardstick(tx, repository.named(tx, name), level)
     return stages.in_words(going_on) if sources else None
 
@@ -119,14 +132,16 @@ def edit(tx: Transaction, caller: Caller, request: m.EditTournament) -> None:
         raise _bad("`hosted` cannot change once there are hand-ins or yardsticks")
     if tournament.entered > FORMATS[format].max_entrants:
         raise _bad(f"a {format} takes at most {FORMATS[format].max_entrants} entrants")
-    if "yardsticks" not in FORMATS[format].settings and any(one.house for one in entrants):
-        raise _bad(f"the format {format} has no yardsticks: withdraw them first")
+    if not _takes_yardsticks(tournament.but(format=format)) and any(one.house for one in entrants):
+        raise _bad(f"a {format} has yardsticks only if it is hosted: withdraw them first")
 
     lapsed = [name for name in OWN_SETTINGS if name not in FORMATS[format].settings]
     lapsed = lapsed if format != tournament.format else []
     if format == "league" and (request.duration_ms or request.ends_at):
         lapsed += ["duration_ms", "ends_at"]  # each takes the other's place
-    edited, chosen = _with_terms(tx, tournament, request, [*lapsed, *(request.clear or [])])
+    becomes_hosted = request.hosted and not (tournament.hosted or tournament.openings)
+    usual = None if becomes_hosted else repository.openings(tx, tournament)
+    edited, chosen = _with_terms(tx, tournament, request, [*lapsed, *(request.clear or [])], usual)
     if tournament.status == "open":
         repository.store_openings(tx, edited, chosen)
     else:
@@ -134,8 +149,8 @@ def edit(tx: Transaction, caller: Caller, request: m.EditTournament) -> None:
     reordered = []
     if request.seeds:
         first = {entries.find(tx, tournament, name).player_id: 0 for name in request.seeds}
-        usual = advance.seeding(tournament, entrants, repository.ratings(tx, tournament))
-        order = first | {one.player_id: 0 for one in usual}
+        seeded = advance.seeding(tournament, entrants, repository.ratings(tx, tournament))
+        order = first | {one.player_id: 0 for one in seeded}
         seeds = {player: seed for seed, player in enumerate(order, 1)}
         reordered = [(one, one.but(seed=seeds[one.player_id])) for one in entrants]
         edited = edited.but(seeds_fixed=1)
@@ -176,11 +191,21 @@ def _check_settings(request: Terms, format: str) -> None:
 
 
 def _with_terms(
-    db: Database, tournament: Tournament, request: Terms, clear: list[str]
+    db: Database,
+    tournament: Tournament,
+    request: Terms,
+    clear: list[str],
+    usual: list[list[int]] | None,
 ) -> tuple[Tournament, list[list[int]]]:
-    """Gives it as it would be, and its openings."""
+    """Gives it as it would be, and its openings: the `usual` ones, unless the request has others.
+
+    With none of either, a hosted one gets the built-in ones, or else two bots that use no chance
+    would play the same two games again and again.
+    """
     terms = {_TERMS[name]: getattr(_UNSET, _TERMS[name]) for name in clear if name in _TERMS}
     terms |= {own: v for name, own in _TERMS.items() if (v := getattr(request, name)) is not None}
+    if "games_per_pairing" in terms:
+        terms["default_games"] = int(request.games_per_pairing is None)
     if request.clock:
         terms["clock"] = games.write_clock(request.clock)
     if request.hosted is False and request.deadline is None:
@@ -193,14 +218,17 @@ def _with_terms(
     if new.status == "open" and new.time_is_up(max(db.now, new.starts_at or 0)):
         raise _bad("`ends_at` must be after the start")
 
-    chosen = request.openings or ([] if "openings" in clear else repository.openings(db, new))
-    if request.opening_moves:
-        chosen = openings.built_in(request.opening_moves, new.rules, new.name)
+    moves = 0 if "openings" in clear else request.opening_moves
+    if moves is None and usual is None and new.hosted and not new.games_per_pairing % 2:
+        moves = openings.USUAL_MOVES
+    chosen = request.openings or (usual if moves is None else None) or []
+    if moves and not request.openings:
+        chosen = openings.built_in(moves, new.rules, new.name)
     if chosen and new.games_per_pairing % 2:
         raise _bad("each opening is played from both sides, so `games_per_pairing` must be even")
-    for number, moves in enumerate(chosen, 1):
+    for number, opening in enumerate(chosen, 1):
         try:
-            games.check_opening(moves, new.rules)
+            games.check_opening(opening, new.rules)
         except Refusal as refusal:
             raise _bad(f"opening {number}: {refusal.message}") from None
     return new.but(title=new.title or new.name, openings=len(chosen)), chosen
@@ -222,14 +250,17 @@ def delete(tx: Transaction, caller: Caller, request: m.DeleteTournament) -> None
 
 @command(m.AddYardstick)
 def add_yardstick(tx: Transaction, caller: Caller, request: m.AddYardstick) -> None:
-    tournament = repository.named(tx, request.tournament)
-    if "yardsticks" not in tournament.traits.settings:
-        raise _bad(f"the format {tournament.format} has no yardsticks")
-    _enter_yardstick(tx, tournament, request.level)
+    _enter_yardstick(tx, repository.named(tx, request.tournament), request.level)
+
+
+def _takes_yardsticks(tournament: Tournament) -> bool:
+    return bool(tournament.hosted) or tournament.traits.fitted
 
 
 def _enter_yardstick(tx: Transaction, tournament: Tournament, level: str) -> None:
-    """A worker plays it in a hosted league, and otherwise the server's own house bot does."""
+    """A worker plays it where there are workers, and otherwise the server's own house bot does."""
+    if not _takes_yardsticks(tournament):
+        raise _bad(f"a {tournament.format} has `yardsticks` only if it is hosted")
     try:
         parse_level(level)
     except ValueError as error:
@@ -245,6 +276,6 @@ def _enter_yardstick(tx: Transaction, tournament: Tournament, level: str) -> Non
     entrant = repository.entrant_named(tx, tournament, name)
     if entrant and (entrant.active or entrant.player_id != number):
         raise _conflict(f"{name} is in {tournament.name} already")
-    entries.check_room(tournament, newcomers=entrant is None)
+    entries.check_room(tournament, newcomers=entrant is None and tournament.traits.fitted)
     entries.note_entry(tx, tournament, "yardstick", (number, name))
     entries.enter(tx, tournament, [(number, name)], house=f"house:{level}", max_games=1)

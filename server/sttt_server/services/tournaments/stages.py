@@ -12,7 +12,7 @@ from ...domain.tournament.model import Entrant, Tournament
 from ...domain.tournament.stages import Field, qualify
 from ...store.base import Database, Transaction
 from ..records import players
-from . import news, record, repository
+from . import finals, news, record, repository
 
 _REMARKS_SHOWN = 50
 Tables = Mapping[int, Sequence[Entrant]]  # by tournament: its entrants, with their places
@@ -24,6 +24,7 @@ def finished(db: Database, names: Sequence[str]) -> list[Tournament]:
         if source.status != "finished":
             state = "has not finished" if not source.ended else "is cancelled"
             raise Refusal(ErrorCode.CONFLICT, f"{source.name} {state}, so nobody goes on from it")
+        finals.check_not_replaced(db, source)
     return list(found.values())
 
 
@@ -68,8 +69,7 @@ def fill(tx: Transaction, stage: Tournament, going_on: Field) -> str | None:
     for source, entrant, *_ in going_on.qualifiers:
         new = Entrant(entrant.player_id, entrant.name, 0, qualified=1)
         if stage.hosted and source.hosted and entrant.player_id not in entered:
-            repository.carry_version(tx, source, stage, entrant)
-            new = new.but(version=entrant.version)
+            new = finals.with_its_bot(tx, source, stage, new)
         wanted[entrant.player_id] = entered.get(entrant.player_id, new)
     gone = [one for one in entered.values() if one.qualified and one.player_id not in wanted]
     staying = {key: one for key, one in entered.items() if one not in gone}

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import accumulate
 
 from msgspec.structs import replace
 
 from sttt_protocol import messages as m
 
-from ...domain.tournament import actions, advance, brackets, formats
+from ...domain.tournament import actions, advance, brackets, formats, precision
 from ...domain.tournament.formats.elimination import BY_FORFEIT, NOBODY
 from ...domain.tournament.model import Entrant, Facts, Pairing, Tournament
 from ...domain.tournament.scoring import Mark, points, result_of
@@ -45,10 +46,16 @@ def standings(db: Database, tournament: Tournament) -> m.Standings:
         facts = Facts(tournament, {one.seed: one for one in seeded})
     corrections = repository.corrections(db, [tournament.id])[tournament.id]
     corrected, lines = {player for both in corrections for player in both}, []
-    for line in format.table(facts):
+    table = format.table(facts)
+    ranges = precision.ranges(facts, table)
+    places = precision.places(facts, table, ranges, format.group_of)
+    for line in table:
         entrant = facts.entrants[line.player]
         lines.append(row := _standing(tournament, line, entrant))
-        row.group, row.corrected = format.group_of(line.player), entrant.player_id in corrected
+        row.group = None if entrant.house else format.group_of(line.player)
+        row.corrected = entrant.player_id in corrected
+        row.low, row.high = ranges.get(line.player, (None, None))
+        row.best_place, row.worst_place = places.get(line.player, (None, None))
     return m.Standings(info.describe(db, tournament), lines, db.now)
 
 
@@ -97,6 +104,9 @@ def _page(db: Database, tournament: Tournament, request: m.GetPairings) -> m.Pai
     after = divmod(max(request.cursor or 0, (request.round or 0) * _BOARDS), _BOARDS)
     most = -size if request.latest else size + 1
     found = repository.page_of_pairings(db, tournament, after, request.round or _BOARDS - 1, most)
+    if not request.latest:  # a pairing with a yardstick has more games than the others
+        games = accumulate(len(one.slots) for one in found[:size])
+        size = sum(count <= _GAMES_ON_A_PAGE for count in games)
     by_seed = repository.sides(db, tournament, found[:size])
     last = found[size - 1] if len(found) > size else None
     page = [_pairing(tournament, pairing, by_seed) for pairing in found[:size]]
@@ -112,7 +122,7 @@ def _remark(tournament: Tournament, pairing: Pairing) -> str | None:
 def _pairing(tournament: Tournament, pairing: Pairing, by_seed: Mapping[int, Entrant]) -> m.Pairing:
     sides, format = [by_seed[seed] for seed in pairing.seeds], formats.of(tournament)
     names, bye = [side.name for side in sides], pairing.second is None
-    forfeit_at, layout = pairing.forfeit_at(tournament), format.layout()
+    forfeit_at = pairing.forfeit_at(tournament)
     return m.Pairing(
         round=pairing.round,
         board=pairing.board,
@@ -135,7 +145,7 @@ def _pairing(tournament: Tournament, pairing: Pairing, by_seed: Mapping[int, Ent
             )
             for index, slot in enumerate([] if bye else pairing.slots)
         ],
-        round_name=layout[pairing.round - 1][pairing.board - 1].name if layout else None,
+        round_name=format.name_of(pairing.round, pairing.board),
         group=format.group_of(pairing.first),
         versions=list(pairing.versions) if any(pairing.versions) else [],
         disqualified=[side.name for side in sides if side.status == "disqualified"],

@@ -25,6 +25,8 @@ class Contest:
     def __init__(self, core, format="round-robin", name="cup", **terms):
         self.core, self.name, self.tokens = core, name, {}
         self.reconnect()
+        if "replaces" not in terms:  # few games, from the empty board, unless a test asks for more
+            terms = {"games_per_pairing": 2, "opening_moves": 0} | terms
         done(self.ask("create_tournament", format=format, hosted=True, **terms))
 
     def reconnect(self):

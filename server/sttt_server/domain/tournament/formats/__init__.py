@@ -9,6 +9,7 @@ from .knockout import Knockout
 from .league import League
 from .round_robin import RoundRobin
 from .swiss import Swiss
+from .yardsticks import WithYardsticks
 
 _BY_NAME: dict[str, type[Format]] = {
     "round-robin": RoundRobin,
@@ -22,4 +23,6 @@ _BY_NAME: dict[str, type[Format]] = {
 
 def of(tournament: Tournament) -> Format:
     format = _BY_NAME[tournament.format](tournament)
-    return Groups(format) if tournament.group_count else format
+    if tournament.group_count:
+        format = Groups(format)
+    return WithYardsticks(format) if tournament.hosted and not tournament.traits.fitted else format

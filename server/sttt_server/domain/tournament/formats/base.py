@@ -25,6 +25,7 @@ class Schedule(NamedTuple):
     games_ahead: int | None = None  # of all the pairings that do not exist yet
     wrong: Sequence[Pairing] = ()  # to be set aside
     right_again: Sequence[Pairing] = ()  # set aside, and to count again
+    after_the_end: Sequence[Board] = ()  # to be paired once all else is over
 
 
 class Verdict(NamedTuple):
@@ -79,6 +80,12 @@ class Format:
     def layout(self) -> Layout:
         """Its bracket, if it has one and has started."""
         return []
+
+    def name_of(self, number: int, board: int) -> str | None:
+        """What a board of that round is called, if it has a name."""
+        if not number:
+            return "Yardsticks"
+        return layout[number - 1][board - 1].name if (layout := self.layout()) else None
 
     def decider(self) -> str | None:
         """How a level pairing is decided, in words."""

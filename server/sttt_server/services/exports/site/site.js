@@ -16,7 +16,10 @@
  * @property {number} [version]
  * @property {number} [rating]
  * @property {number} [error]
- * @property {{low: number, high: number, best_place?: number, worst_place?: number}} [range]
+ * @property {number} [low]
+ * @property {number} [high]
+ * @property {number} [best_place]
+ * @property {number} [worst_place]
  *
  * @typedef {[id: string | null, x: string, o: string, result: string]} Result
  * @typedef {{first: string, second: string, points: number[], versions: number[], games: Result[]}} Pairing
@@ -71,15 +74,17 @@ const entrantLink = (row) => link(row.display_name ?? row.name, "entrant", row.n
 const resultText = (x, o, result) =>
   ({ x: `${label(x)} won`, o: `${label(o)} won`, draw: "Draw" })[result] ?? "No result";
 
+const isLeague = () => results.standings.some((row) => row.rating);
+
 /** Each entrant's points against each opponent. In a league, only last versions count. */
 function scores() {
   const version = new Map(results.standings.map((row) => [row.name, row.version ?? 0]));
-  const isLeague = results.standings.some((row) => row.rating);
+  const lastOnly = isLeague();
   /** @type {Map<string, [number, number]>} */
   const found = new Map();
   for (const { first, second, points, versions } of results.pairings) {
     const names = [first, second];
-    if (isLeague && names.some((name, side) => (versions[side] ?? 0) !== version.get(name)))
+    if (lastOnly && names.some((name, side) => (versions[side] ?? 0) !== version.get(name)))
       continue;
     for (const side of [0, 1]) {
       const key = `${names[side]}/${names[1 - side]}`;
@@ -96,18 +101,15 @@ function standings(rows) {
   const remark = (row) =>
     row.yardstick ? " yardstick" : ["active", "eliminated"].includes(row.status) ? "" : ` ${row.status}`;
   /** @param {Row} row */
-  const places = ({ range }) =>
-    range?.best_place &&
-    (range.best_place === range.worst_place
-      ? "settled"
-      : `${range.best_place} to ${range.worst_place}`);
+  const places = ({ best_place, worst_place }) =>
+    best_place && (best_place === worst_place ? "settled" : `${best_place} to ${worst_place}`);
   /** @type {[string, (row: Row) => Child | Child[]][]} */
   const all = [
     ["#", (row) => (row.yardstick ? "–" : row.rank)],
     ["Name", (row) => [entrantLink(row), h("small", {}, remark(row))]],
     ["Rating", (row) => row.rating],
-    ["Points", (row) => row.points],
-    ["95 % range", ({ range }) => range && `${range.low} to ${range.high}`],
+    ["Points", (row) => (isLeague() ? null : row.points)],
+    ["95 % range", ({ low, high }) => (low === undefined ? null : `${low} to ${high}`)],
     ["Place", places],
     ["Won", (row) => row.wins],
     ["Drawn", (row) => row.draws],
@@ -140,7 +142,8 @@ function frontPage() {
   const groups = [...new Set(results.standings.map((row) => row.group))];
   return groups.flatMap((group) => {
     const rows = results.standings.filter((row) => row.group === group);
-    const heading = h("h2", {}, group ? `Group ${group}` : "Standings");
+    const heading = h("h2", {}, group ? `Group ${group}` : groups[1] ? "Yardsticks" : "Standings");
+    if (!group && groups[1]) return [heading, standings(rows)];
     return [heading, standings(rows), h("h2", {}, "Crosstable"), crosstable(rows)];
   });
 }

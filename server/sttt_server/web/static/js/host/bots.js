@@ -7,7 +7,7 @@ import { handIn } from "../net/hand-ins.js";
 import { allPages } from "../net/pages.js";
 import { attempt, button, empty, form, openDialog, toast } from "../parts/widgets.js";
 import { host } from "./connection.js";
-import { ask, field, menu, menuButton, reasonField } from "./dialogs.js";
+import { ask, field, menu, menuButton, reasonField, select } from "./dialogs.js";
 
 /**
  * @typedef {{number: number, state: string, made_at: number, language?: string, words?: string}} Version
@@ -83,7 +83,7 @@ function manage(tournament, { team, latest, extension }, redraw) {
   const give = () =>
     ask({
       title: `An extension for ${nameOf(team)}`,
-      words: "This team alone may hand in until then. Its games in a final wait for that.",
+      words: "This team alone may hand in until then. A final does not start before that.",
       fields: [
         field("Until", h("input", { name: "until", type: "datetime-local", required: true }), null),
         reasonField(),
@@ -143,3 +143,16 @@ const postNotice = (tournament, posted, redraw) =>
         .ask("post_notice", { tournament, text: text?.replace(/[^\P{Cc}\n]/gu, " ") })
         .then(() => redraw()),
   });
+
+/** @param {Named} info @param {() => void} redraw */
+export function askForYardstick({ name }, redraw) {
+  const levels = ["random", "easy", "medium", "strong", "master"].map((level) => [level, level]);
+  ask({
+    title: "Add a yardstick",
+    words: "Every team plays this house bot. It takes no place, and the grades say who beat it.",
+    fields: field("Level", select("level", Object.fromEntries(levels), "medium"), null),
+    yes: "Add it",
+    send: (/** @type {Fields} */ { level }) =>
+      host.ask("add_yardstick", { tournament: name, level }).then(() => redraw()),
+  });
+}

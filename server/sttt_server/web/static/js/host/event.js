@@ -4,11 +4,18 @@ import { fill, h } from "../dom.js";
 import { count } from "../format.js";
 import { nameOf } from "../names.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
-import { factsText, isOver, progress, statusPill, titleOf } from "../parts/tournament-facts.js";
+import {
+  factsText,
+  isOver,
+  progress,
+  stageLinks,
+  statusPill,
+  titleOf,
+} from "../parts/tournament-facts.js";
 import { attempt, button, tabs } from "../parts/widgets.js";
 import { choose, chosen, go, paths, setTitle } from "../router.js";
 import { pollPage } from "../views/missing.js";
-import { botsTab } from "./bots.js";
+import { askForYardstick, botsTab } from "./bots.js";
 import { host } from "./connection.js";
 import { ask, menu, menuButton, reasonField } from "./dialogs.js";
 import { chooseDownload } from "./export.js";
@@ -16,7 +23,7 @@ import { gamesTab } from "./games.js";
 import { peopleTab } from "./people.js";
 import { askToUndo } from "./putting-right.js";
 import { recordTab } from "./record.js";
-import { editEvent } from "./terms.js";
+import { createFinal, createReplay, editEvent } from "./terms.js";
 import { workersTab } from "./workers.js";
 
 const TABS = {
@@ -49,6 +56,7 @@ export function eventView(signal, name) {
         h("h1", titleOf(info)),
         h("p", factsText(info)),
         h("p.progress", statusPill(info), progress(info)),
+        stageLinks({ ...info, decider: null }, paths.hostEvent),
       ),
       h("div.actions", controls(feed, redraw)),
     );
@@ -79,11 +87,22 @@ async function stageAdvice({ name, seeded_from = [], next_stages = [] }) {
   return advice?.map((sentence) => h("p.problem", sentence));
 }
 
+const leadsToFinal = (info) =>
+  info.hosted &&
+  info.status === "finished" &&
+  !host.welcome.helps &&
+  !info.replaced_by &&
+  !info.next_stages?.length;
+
 function controls({ info, standings }, redraw) {
   const send = (type, fields) =>
     host.ask(type, { tournament: info.name, ...fields }).then(() => redraw());
   const next = {
-    open: button("Start", () => askToStart(info, standings, send), "primary"),
+    open: button(
+      "Start",
+      attempt(() => askToStart(info, standings, send)),
+      "primary",
+    ),
     running: button(
       "Pause",
       attempt(() => send("pause_tournament")),
@@ -97,13 +116,21 @@ function controls({ info, standings }, redraw) {
   const download = () => chooseDownload(info);
   return [
     next[info.status] ?? button("Download results", download, "primary"),
+    leadsToFinal(info) &&
+      button(
+        "Make the final",
+        attempt(() => createFinal(info)),
+      ),
     h("a.button", { href: paths.projector(info.name), target: "_blank" }, "Projector"),
     menuButton("the event", () => menu(titleOf(info), otherActions(info, send, download, redraw))),
   ];
 }
 
-function askToStart(info, standings, send) {
-  const playing = standings.filter(({ status }) => status === "active");
+async function askToStart(info, standings, send) {
+  const { queues = [] } = info.hosted && !host.welcome.helps ? await host.ask("get_workers") : {};
+  const forecast = queues.find(({ tournament }) => tournament === info.name)?.forecast;
+  const closesEarly = info.hosted && !info.traits.continuous && (info.deadline ?? Infinity) > Date.now();
+  const playing = standings.filter(({ status, yardstick }) => status === "active" && !yardstick);
   const absent = playing.filter(({ online }) => !online);
   const names = absent.slice(0, NAMES_SHOWN).map(({ name }) => nameOf(name));
   if (absent.length > NAMES_SHOWN) names.push(`and ${absent.length - NAMES_SHOWN} more`);
@@ -111,6 +138,8 @@ function askToStart(info, standings, send) {
     title: "Start the event?",
     words: [
       `It has ${count(playing.length, "entrant")}. `,
+      forecast && `${forecast} `,
+      closesEarly && h("b", "Teams can still hand in, and the start puts an end to that. "),
       info.decider && `${info.decider} `,
       absent.length > 0 && [
         h("b", `${info.hosted ? "No bot yet" : "Not here yet"}: ${names.join(", ")}.`),
@@ -154,6 +183,9 @@ function otherActions(info, send, download, redraw) {
     "Edit the terms": info.status !== "cancelled" && owner && (() => editEvent(info)),
     "Print the entrants' cards": !isOver(info) && (() => go(paths.hostCards(info.name))),
     "Download the results": (!open || info.hosted) && download,
+    "Add a yardstick": info.hosted && owner && !isOver(info) && (() => askForYardstick(info, redraw)),
+    "Replay the event":
+      info.hosted && owner && isOver(info) && !info.replaced_by && (() => createReplay(info)),
     "Go to the public page": () => go(paths.tournament(info.name)),
     "End it now": info.traits.continuous && !open && !isOver(info) && stop,
     "Cancel the event": !open && !isOver(info) && owner && cancel,

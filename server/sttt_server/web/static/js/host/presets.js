@@ -1,7 +1,7 @@
 // Sensible terms for the usual events. `asks` names the settings that are worth a first look.
 
 const PEOPLE = { base_ms: 300_000, increment_ms: 3000 };
-const BOTS = { base_ms: 10_000, increment_ms: 100 };
+export const BOTS = { base_ms: 10_000, increment_ms: 100, first_move_ms: 2000 };
 const MINUTE = 60_000;
 
 export const PRESETS = [
@@ -38,7 +38,7 @@ export const PRESETS = [
   {
     label: "Class contest",
     about: "Teams hand in bots, which all meet on your machine.",
-    asks: ["deadline", "opening_moves"],
+    asks: ["deadline", "yardsticks"],
     terms: {
       format: "round-robin",
       clock: BOTS,
@@ -48,7 +48,7 @@ export const PRESETS = [
   {
     label: "Bot league",
     about: "Handed-in bots play on for weeks, and each new version finds its rating.",
-    asks: ["ends_at", "opening_moves"],
+    asks: ["ends_at", "yardsticks"],
     terms: { format: "league", clock: BOTS, hosted: true },
   },
 ];

@@ -8,6 +8,7 @@ import { form, openDialog, sentence } from "../parts/widgets.js";
 import { go, paths } from "../router.js";
 import { host } from "./connection.js";
 import { field, select } from "./dialogs.js";
+import { BOTS } from "./presets.js";
 
 const MINUTE = 60_000;
 // The terms that the games already played do not depend on.
@@ -15,7 +16,10 @@ const AFTER_THE_START = [
   ...["title", "clock", "rounds", "duration_ms", "ends_at", "third_place"],
   ...["round_break_ms", "no_show_ms", "entry", "deadline", "allow_engine"],
 ];
-const CLEARABLE = ["rounds", "duration_ms", "starts_at", "ends_at", "groups", "deadline"];
+const CLEARABLE = [
+  ...["rounds", "duration_ms", "starts_at", "ends_at", "groups", "deadline"],
+  "games_per_pairing",
+];
 const CLOCKS = [
   ...["1+1", "3+2", "5+3", "10+5", "15+10", "30+0"]
     .map((text) => text.split("+"))
@@ -25,7 +29,7 @@ const CLOCKS = [
     ]),
   [{ move_ms: 100, first_move_ms: 1000 }, "Bots: 0.1 s a move"],
   [{ move_ms: 1000, first_move_ms: 2000 }, "Bots: 1 s a move"],
-  [{ base_ms: 10_000, increment_ms: 100 }, "Bots: 10 s each, plus 0.1 s a move"],
+  [BOTS, "Bots: 10 s each, plus 0.1 s a move"],
 ];
 
 // A kind of setting makes its control from the wire's value, and reads the value back.
@@ -72,7 +76,13 @@ const clock = {
   read: JSON.parse,
 };
 const ENTRY = { open: "Anybody", accounts: "Accounts only", roster: "Only those whom I add" };
-const OPENINGS = { "": "The empty board", 4: "Balanced ones (not for CodinGame bots)" };
+const OPENINGS = { "": "Balanced ones if bots are handed in", 0: "None", 4: "Balanced ones" };
+const YARDSTICKS = {
+  "": "None",
+  "random easy medium": "Random, easy and medium",
+  "easy medium": "Easy and medium",
+  "easy medium strong": "Easy, medium and strong",
+};
 
 const SETTINGS = {
   title: { label: "Title", kind: text({ required: true, maxlength: 200, autofocus: true }) },
@@ -89,7 +99,7 @@ const SETTINGS = {
   clock: { label: "Clock", kind: clock },
   rules: { label: "Rules", kind: oneOf(RULES) },
   rounds: { label: "Rounds", kind: number(1, 1000) },
-  games_per_pairing: { label: "Games in each pairing", kind: number(1, 100) },
+  games_per_pairing: { label: "Games in each pairing, or empty for the usual", kind: number(1, 200) },
   duration_ms: { label: "Minutes of play", kind: number(1, 70_000, MINUTE) },
   ends_at: { label: "Ends at, or empty to stop it yourself", kind: time },
   groups: { label: "Groups, if any", kind: number(2, 26) },
@@ -102,6 +112,10 @@ const SETTINGS = {
   rated: { label: "Games between accounts", kind: flag("Unrated", "Rated") },
   hosted: { label: "Entrants", kind: flag("Play from their own devices", "Hand in bots") },
   deadline: { label: "Deadline for handing in, if any", kind: time },
+  yardsticks: {
+    label: "House bots to measure the teams by",
+    kind: oneOf(YARDSTICKS, (typed) => typed.split(" ")),
+  },
   allow_engine: {
     label: "May bots import the house's engine?",
     kind: oneOf({ "": "No, or as in the earlier stage", false: "No", true: "Yes" }, JSON.parse),
@@ -132,9 +146,9 @@ const settingsWith = (formats) => ({
 
 function applies(name, typed, formats, values) {
   const hosted = typed.hosted?.value ?? String(values.hosted);
-  if (name === "deadline" || name === "allow_engine") return hosted !== "false";
+  if (["deadline", "allow_engine", "yardsticks"].includes(name)) return hosted !== "false";
   if (name === "entry") return !typed.seed_from?.value; // a stage is for those who go on
-  if (name === "size") return typed.seed_from.value !== "";
+  if (name === "size") return typed.seed_from?.value !== "";
   const { settings } = formats.find((one) => one.name === (typed.format?.value ?? values.format));
   if (name === "duration_ms" && settings.includes("ends_at")) return false;
   return settings.includes(name) || !formats.some((other) => other.settings.includes(name));
@@ -239,7 +253,9 @@ async function whoGoesOn({ format, seed_from, size }) {
 
 export async function createEvent({ label, asks, terms }) {
   const { tournaments: events, formats } = await host.ask("get_tournaments");
-  const earlier = events.filter(({ status }) => status === "finished");
+  const finished = events.filter(({ status, replaced_by }) => status === "finished" && !replaced_by);
+  const earlier = finished.filter(({ hosted }) => !hosted);
+  if (asks.includes("seed_from") && finished.length && !earlier.length) return createFinal(finished[0]);
   const { title, ...rest } = settingsWith(formats);
   openTerms({
     title: label,
@@ -247,29 +263,65 @@ export async function createEvent({ label, asks, terms }) {
     preview: whoGoesOn,
     settings: { title, ...(asks.includes("seed_from") && stageSettings(earlier)), ...rest },
     first: ["title", ...asks],
-    values: { rated: true, games_per_pairing: 2, seed_from: earlier[0]?.name, ...terms },
+    values: { rated: true, seed_from: earlier[0]?.name, ...terms },
     yes: "Create the event",
-    async send(fields) {
-      // The name stays as it is on a second try, so a reply that was lost cannot make two events.
-      const tournament = fields.tournament ?? shortName(fields.title, events);
-      await host
-        .ask("create_tournament", { ...fields, tournament })
-        .catch((error) => {
-          throw Object.assign(
-            error,
-            error.code === "conflict" && !fields.seed_from && { field: "tournament" },
-          );
-        });
-      go(paths.hostEvent(tournament));
-    },
+    send: (fields) => sendNew(fields, events),
   });
 }
 
+async function sendNew(fields, events) {
+  // The name stays as it is on a second try, so a reply that was lost cannot make two events.
+  const tournament = fields.tournament ?? shortName(fields.title, events);
+  await host.ask("create_tournament", { ...fields, tournament }).catch((error) => {
+    const nameIsTaken = error.code === "conflict" && !fields.seed_from && !fields.replaces;
+    throw Object.assign(error, nameIsTaken && { field: "tournament" });
+  });
+  go(paths.hostEvent(tournament));
+}
+
+/** For an event that takes over the teams, bots and terms of a hosted one. */
+async function createFrom(earlier, { heading, words, offered, values, fields: fixed }) {
+  const { tournaments: events, formats } = await host.ask("get_tournaments");
+  const all = { ...settingsWith(formats), size: stageSettings([]).size };
+  const names = ["title", "tournament", "clock", "games_per_pairing", "starts_at", ...offered];
+  const start = { hosted: true, clock: earlier.clock, ...values };
+  openTerms({
+    title: heading,
+    formats,
+    settings: Object.fromEntries(names.map((name) => [name, all[name]])),
+    first: ["title"],
+    values: start,
+    preview: async (fields) => [h("p", words), await whoGoesOn({ ...fixed, ...fields })],
+    yes: "Create the event",
+    send: (fields) => sendNew({ ...fixed, ...fields }, events),
+  });
+}
+
+export const createFinal = (earlier) =>
+  createFrom(earlier, {
+    heading: `The final of ${titleOf(earlier)}`,
+    words: "Each team plays with its last version. They all meet, unless you choose otherwise.",
+    offered: ["format", "size", "rounds", "deadline"],
+    values: { title: `${titleOf(earlier)}: final`, format: "round-robin" },
+    fields: { seed_from: [earlier.name] },
+  });
+
+export const createReplay = (earlier) =>
+  createFrom(earlier, {
+    heading: `Replay ${titleOf(earlier)}`,
+    words:
+      "The same teams play again with their last versions, and this event is marked as replaced. " +
+      "You can check failed versions again before you start it.",
+    offered: [],
+    values: { title: `${titleOf(earlier)} (replay)`, format: earlier.format },
+    fields: { replaces: earlier.name, format: earlier.format },
+  });
+
 export async function editEvent(info) {
   const { formats } = await host.ask("get_tournaments");
-  const { tournament: _, ...settings } = settingsWith(formats);
-  const openings = info.openings ? { "": "As they are", 0: OPENINGS[""] } : {};
-  settings.opening_moves = { label: "Openings", kind: oneOf({ ...OPENINGS, ...openings }, Number) };
+  const { tournament: _, yardsticks: __, ...settings } = settingsWith(formats);
+  const openings = { ...OPENINGS, "": "As they are" };
+  settings.opening_moves = { label: "Openings", kind: oneOf(openings, Number) };
   const started = info.status !== "open";
   if (started) settings.clock = { ...settings.clock, label: "Clock, from the next pairings on" };
   const offered = ([name]) => !started || AFTER_THE_START.includes(name);
@@ -278,19 +330,12 @@ export async function editEvent(info) {
     formats,
     settings: Object.fromEntries(Object.entries(settings).filter(offered)),
     first: ["title", "format", "clock", "rounds", "duration_ms", "ends_at", "deadline"],
-    values: info,
+    values: { ...info, games_per_pairing: !info.default_games && info.games_per_pairing },
     yes: "Save",
     send(_, fields) {
       if (!Object.keys(fields).length) return null;
       const clear = CLEARABLE.filter((name) => fields[name] === null);
-      if (fields.opening_moves === 0) clear.push("openings");
-      const opening_moves = fields.opening_moves || null;
-      return host.ask("edit_tournament", {
-        ...fields,
-        opening_moves,
-        clear,
-        tournament: info.name,
-      });
+      return host.ask("edit_tournament", { ...fields, clear, tournament: info.name });
     },
   });
 }

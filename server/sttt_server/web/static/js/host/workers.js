@@ -15,6 +15,7 @@ export async function workersTab({ info }) {
   );
   return [
     queue && h("div.toolbar", h("b", { role: "status" }, queueText(queue))),
+    queue?.forecast && h("p.padded", queue.forecast),
     queue?.lacking.length > 0 &&
       h("p.problem.padded", `No worker has the tools for ${queue.lacking.join(", ")}.`),
     workers.length ? workers.map(workerLine) : none,

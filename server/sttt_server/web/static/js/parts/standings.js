@@ -39,6 +39,20 @@ function details(standings) {
   ].filter(Boolean);
 }
 
+const RANGE = {
+  label: "95 % range",
+  hint: "Where its points would lie, 95 times in 100, with the luck of these games taken out",
+  class: "figure faint",
+  cell: ({ low, high }) => (low === undefined ? "" : `${low}–${high}`),
+};
+const PLACES = {
+  label: "Place",
+  hint: "The places that the ranges leave open",
+  class: "figure faint",
+  cell: ({ best_place: best, worst_place: worst }) =>
+    best && (best === worst ? "settled" : `${best}–${worst}`),
+};
+
 /** What `draw` makes of each group's rows, under the group's name. */
 export const byGroup = (standings, draw) =>
   [...groupBy(standings, ({ group }) => group)].map(([group, rows]) => [
@@ -49,11 +63,13 @@ export const byGroup = (standings, draw) =>
 export function standingsTable(info, standings, { brief = false } = {}) {
   if (!standings.length) return empty("Nobody has entered yet.");
   const ranked = info.status !== "open" && !(info.status === "cancelled" && !info.games_done);
+  const places = standings.some((row) => row.best_place) ? [PLACES] : [];
   const figures =
     info.traits.fitted
-      ? leagueColumns(standings)
+      ? [...leagueColumns(standings), ...places]
       : [
           { label: "Points", class: "figure", cell: (row) => h("b", pointsText(row.points)) },
+          ...(standings.some((row) => row.high >= 0) ? [RANGE, ...places] : []),
           ...RECORD_COLUMNS,
           ...(brief ? [] : details(standings)),
         ];

@@ -11,7 +11,10 @@ const ORDER = ["running", "paused", "open", "finished", "cancelled"];
 
 export const titleOf = (info) => info.title || info.name;
 export const isOver = (info) => ["finished", "cancelled"].includes(info.status);
-export const statusPill = (info) => h("span.pill", { class: info.status }, sentence(info.status));
+export const statusPill = ({ status, replaced_by }) =>
+  replaced_by
+    ? h("span.pill.cancelled", "Replaced")
+    : h("span.pill", { class: status }, sentence(status));
 
 export const factsText = (info) =>
   [
@@ -25,17 +28,24 @@ export const factsText = (info) =>
     .join(" · ");
 
 /** The stages before and after this one, and how a level pairing is decided. */
-export function stageLinks({ seeded_from = [], next_stages = [], decider }) {
+export function stageLinks(info, linkTo = paths.tournament) {
+  const { seeded_from = [], next_stages = [], replaces, replaced_by, decider } = info;
   const links = (words, names) =>
     names.length > 0 && [
       words,
       names.map((name, index) => [
         index > 0 && ", ",
-        h("a", { href: paths.tournament(name) }, name),
+        h("a", { href: linkTo(name) }, name),
       ]),
       ". ",
     ];
-  const parts = [links("Seeded from ", seeded_from), links("It goes on in ", next_stages), decider];
+  const parts = [
+    links("Seeded from ", seeded_from),
+    replaces && links("A replay of ", [replaces]),
+    replaced_by && links("These results have been replaced by those of ", [replaced_by]),
+    links("It goes on in ", next_stages),
+    decider,
+  ];
   return parts.some(Boolean) && h("p", parts);
 }
 
