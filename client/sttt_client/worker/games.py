@@ -127,7 +127,9 @@ def _forfeit(
     elif crash := explain_crash(str(failure)):
         problem = crash
     sent = f"\nIt sent: {failure.sent}" if failure.sent and fault != "limit" else ""
-    words = f"At move {referee.position.ply + 1}, {problem}{sent}"
+    asked = referee.turn_started is not None
+    when = f"At move {referee.position.ply + 1}" if asked else "Before the first move"
+    words = f"{when}, {problem}{sent}"
     return m.Forfeit(side=side, fault=fault, words=clip(words), waited_ms=waited_ms)
 
 

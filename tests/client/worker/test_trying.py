@@ -29,5 +29,7 @@ def test_a_test_game_prints_its_result_and_the_output_of_each_move(contest):
 
     crashed = attempt(chatty.replace("legal[0]", "legal[99]"), code=1)
     assert "IndexError" in crashed and "line 3" in crashed and "Move 1: none" in crashed
+    assert "At move 1, it raised" in crashed
+    assert "Before the first move, bot.py" in attempt("def choose_move(", code=1)
     assert "bot.txt" in attempt("no code", file="bot.txt", code=1)
     assert contest.ask("get_games", tournament="cup")["games"] == []

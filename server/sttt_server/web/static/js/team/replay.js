@@ -143,7 +143,7 @@ function played(signal, feed, actions, report, source, against) {
     "div.stepping",
     { tabindex: -1 },
     h("div", board.element, buttons),
-    replay.element,
+    h("div.beside", review.element, replay.element),
   );
   steps.onkeydown = (/** @type {KeyboardEvent} */ event) =>
     !event.altKey && replay.press(event.key) ? event.preventDefault() : undefined;
@@ -157,8 +157,7 @@ function played(signal, feed, actions, report, source, against) {
     report.forfeit && failure(report.forfeit, source),
     report.fault && lastWords && h("pre.words", withLineLinks(lastWords, source)),
     report.stderr === null && h("p.faint", "What it wrote in this game is no longer kept."),
-    steps,
-    review.element,
+    record.moves.length > 0 && steps,
   ];
 }
 
