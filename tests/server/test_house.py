@@ -3,7 +3,9 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 
 from tests.support.server import wait_until
 from tests.support.wire import Wire
@@ -76,10 +78,12 @@ def test_a_bot_comes_back_after_its_own_death_and_after_the_servers(start_server
 
 def test_an_account_with_a_house_bots_name_is_left_to_its_owner(start_server):
     before = start_server()
-    host = Wire(before.port).hello(admin_token=before.admin_token)
-    host.ask("create_tournament", tournament="cup", format="swiss")
-    [owner] = host.ask("import_roster", tournament="cup", names=["House-Easy"])["tokens"]
+    owner = Wire(before.port).hello("owner")
+    owner.ask("register")
     before.kill()
+    # Earlier releases let the host give out such a name.
+    with closing(sqlite3.connect(before.data / "sttt.db")) as database, database:
+        database.execute("UPDATE players SET name = 'House-Easy' WHERE name = 'owner'")
     server = start_server("--house", data=before.data)
     wait_until(lambda: "belongs to another player" in server.log)
-    assert Wire(server.port).hello(token=owner["token"]).name == "House-Easy"
+    assert Wire(server.port).hello(token=owner.token).name == "House-Easy"

@@ -100,7 +100,7 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
 
     cup = {"tournament": "cup"}
     host.ask("create_tournament", format="swiss", rounds=2, games_per_pairing=1, **cup)
-    host.ask("import_roster", names=["alpha", "beta"], **cup)
+    host.ask("enter_roster", data=b"name\nalpha\nbeta", **cup)
     for player in (a, b):
         player.ask("join", **cup)
     a.drain()
@@ -122,9 +122,10 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     for request in ("preview_roster", "enter_roster"):
         host.ask(request, tournament="final", data="team,id\nZoë,007".encode())
     host.ask("add_helper", helper="desk", **cup)
-    for request in ("get_results", "get_helpers"):
+    for request in ("get_results", "get_roster", "get_helpers"):
         host.ask(request, **cup)
     host.ask("get_display_names", names=["Zoe"])
+    host.ask("reset_token", name="Zoë")
     person = Recorder(server.port).hello("person", human=True)
     person.ask("set_display_name", display_name="A Person")
     person.expect("names_changed")

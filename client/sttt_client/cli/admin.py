@@ -11,6 +11,7 @@ from ..sdk.address import Server
 from ..sdk.admin import all_visitors, back_up, erase, void_results
 from ..terminal import listings
 from ..text import printable
+from ..tournaments import token_files
 from . import devices, sign_in
 from .common import (
     PLAYER,
@@ -118,13 +119,15 @@ def unban(server: Server, name: str) -> None:
 @json_option
 @server_options
 def reset_token(server: Server, name: str, as_json: bool) -> None:
-    """Print a new token for a player. The old one stops working.
+    """Print a new token for a player, or for one member of a team. The old one stops working.
 
     \b
-    Example:
+    Examples:
       sttt admin reset-token alpha
+      sttt admin reset-token "Mei Lindqvist"
     """
     [issued] = ask(server, messages.ResetToken(name=name), Tokens).tokens
+    run(token_files.refresh, server, [issued])
     if as_json:
         print_json(issued)
         return

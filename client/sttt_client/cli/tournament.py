@@ -14,7 +14,13 @@ from ..tables import show, terminal_width
 from ..text import printable
 from ..tournaments import brackets, charts, exports, fetch, live, tables
 from ..tournaments.history import history_chart, history_csv
-from . import tournament_control, tournament_repair, tournament_setup, tournament_teaching
+from . import (
+    tournament_control,
+    tournament_repair,
+    tournament_roster,
+    tournament_setup,
+    tournament_teaching,
+)
 from .common import NAME, ask, json_option, print_json, run, server_options
 
 _name = click.argument("name", type=NAME)
@@ -23,6 +29,7 @@ _name = click.argument("name", type=NAME)
 @click.group(
     commands=[
         *tournament_setup.COMMANDS,
+        *tournament_roster.COMMANDS,
         *tournament_control.COMMANDS,
         *tournament_repair.COMMANDS,
         *tournament_teaching.COMMANDS,

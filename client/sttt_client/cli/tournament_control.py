@@ -6,7 +6,7 @@ from sttt_protocol import messages as m
 
 from ..sdk.address import Server
 from ..text import printable
-from ..tournaments.roster import enter_one
+from ..tournaments import token_files
 from .common import NAME, TEXT, ask, confirm, run, server_options, yes_option
 from .tournament_setup import house_level
 from .tournament_terms import NOTE
@@ -109,10 +109,12 @@ def add(server: Server, name: str, player: str, note: str | None) -> None:
         ask(server, m.AddYardstick(name, house_level(player)), m.Ok)
         click.echo(f"Entered {player} as a yardstick.")
         return
-    issued = run(enter_one, server, name, player, note)
-    click.echo(f"Entered {issued.name}.")
+    reply = ask(server, m.AddEntrant(name, player, note), m.Tokens)
+    [issued] = reply.tokens
+    click.echo(printable(f"Entered {reply.label(issued.name)}."))
     if issued.token:
         click.echo(f"Its token, shown only now: {issued.token}")
+    run(token_files.refresh, server, reply.tokens)
 
 
 @click.command()

@@ -6,7 +6,7 @@ from sttt_protocol import messages as m
 
 from ..sdk.address import Server
 from ..text import printable
-from ..tournaments import corrections, tables
+from ..tournaments import corrections, tables, token_files
 from .common import NAME, TEXT, ask, confirm, run, server_options, yes_option
 from .tournament_terms import NOTE
 
@@ -91,6 +91,7 @@ def undo(server: Server, name: str, action: int | None, yes: bool) -> None:
     preview = ask(server, m.PreviewUndo(name, action), m.Consequences)
     _confirm(preview, yes)
     change(server, name, m.UndoAction(name, preview.action))
+    run(token_files.refresh, server)
 
 
 COMMANDS = [correct, undo]

@@ -1,4 +1,4 @@
-"""`sttt tournament create`, `edit`, `delete` and `import`."""
+"""`sttt tournament create`, `edit` and `delete`."""
 
 from pathlib import Path
 from typing import Any, get_args
@@ -8,7 +8,6 @@ from click.core import ParameterSource
 
 from sttt_protocol import messages as m
 from sttt_protocol.formats import Format
-from sttt_protocol.messages.hosting import Guests
 from sttt_protocol.messages.tournament_host import Clearable
 
 from ..errors import ClientError
@@ -16,11 +15,12 @@ from ..files import BadFile
 from ..sdk.address import Server
 from ..text import printable
 from ..tournaments import tables
-from ..tournaments.roster import Roster
+from ..tournaments.roster import Roster, show
 from ..tournaments.settings import read_settings
 from .common import NAME, Parsed, ask, confirm, run, server_options, yes_option
 from .tournament_repair import change
-from .tournament_terms import FILE, NOTE, flag, terms, terms_options
+from .tournament_roster import roster_options, tokens_path
+from .tournament_terms import FILE, flag, terms, terms_options
 
 _NOT_SETTINGS = ("file", "server", "tls_ca", "trace", "dry_run")
 _CLEARABLE: dict[str, Clearable] = {flag(field): field for field in get_args(Clearable)} | {
@@ -38,14 +38,6 @@ def _events(text: str) -> list[str]:
 
 def house_level(text: str) -> str:
     return text.lower().removeprefix("house:").removeprefix("house-")
-
-
-_column_option = click.option(
-    "--column", type=NOTE, help="The heading of the roster's names, if it is not `name`."
-)
-_tokens_option = click.option(
-    "--tokens", type=FILE, help="The file to add new tokens to; NAME-tokens.csv by default."
-)
 
 
 def _apply_file(path: Path, options: dict[str, Any]) -> None:
@@ -87,9 +79,8 @@ def _apply_file(path: Path, options: dict[str, Any]) -> None:
     type=Parsed("bot[,bot...]", lambda text: list(map(house_level, _parts(text)))),
     help="House bots to measure by, in a league or where hosted: house:easy,house:medium.",
 )
-@click.option("--roster", type=FILE, help="A CSV or XLSX file of entrants: see `import`.")
-@_column_option
-@_tokens_option
+@click.option("--roster", type=FILE, help="A spreadsheet of entrants: see `import`.")
+@roster_options
 @server_options
 def create(server: Server, file: Path | None, **options: Any) -> None:
     """Create a tournament, from flags or a file. A flag overrides the file.
@@ -132,8 +123,9 @@ def create(server: Server, file: Path | None, **options: Any) -> None:
     fields = terms(options, options["format"], options["rules"] or "standard")
     roster = None
     if options["roster"]:
-        roster = Roster(options["roster"], _tokens_path(name, options["tokens"]), options["column"])
-        run(roster.check, server)
+        tokens = tokens_path(name, options["tokens"])
+        roster = Roster(options["roster"], tokens, options["column"], options["sheet"])
+        show(run(roster.preview, server))
     request = m.CreateTournament(
         name,
         **fields,
@@ -233,40 +225,4 @@ def delete(server: Server, name: str, yes: bool) -> None:
     click.echo(f"Deleted {name}.")
 
 
-@click.command("import")
-@click.argument("name", type=NAME)
-@click.argument("roster", type=FILE)
-@_column_option
-@_tokens_option
-@click.option(
-    "--guests",
-    type=click.Choice(get_args(Guests)),
-    help="What becomes of guests who have joined under the roster's names.",
-)
-@server_options
-def import_roster(
-    server: Server,
-    name: str,
-    roster: Path,
-    column: str | None,
-    tokens: Path | None,
-    guests: Guests | None,
-) -> None:
-    """Enter everybody in a CSV or XLSX file, and write their tokens.
-
-    The file needs a column headed `name` or `team`, in any script; a team may have a row for each
-    member. Its order is the seeding, unless it has a `seed` column. Missing accounts are made, and
-    from now on only those entered may join. One bad row stops the whole import.
-
-    \b
-    Example:
-      sttt tournament import cup class.csv --tokens handout.csv
-    """
-    run(Roster(roster, _tokens_path(name, tokens), column, guests).enter, server, name)
-
-
-def _tokens_path(name: str, given: Path | None) -> Path:
-    return given or Path(f"{name}-tokens.csv")
-
-
-COMMANDS = [create, edit, delete, import_roster]
+COMMANDS = [create, edit, delete]

@@ -11,8 +11,10 @@ from ..errors import Refused
 from .connection import Connection, Reply
 
 _Lists = m.GetPairings | m.GetBracket | m.GetCorrections | m.GetTournamentLog
-_Paged = _Lists | m.GetSources
-Page = TypeVar("Page", m.Pairings, m.Bracket, m.Corrections, m.TournamentLog, m.Sources)
+_Paged = _Lists | m.GetRoster | m.GetSources
+Page = TypeVar(
+    "Page", m.Pairings, m.Bracket, m.Corrections, m.TournamentLog, m.RosterTable, m.Sources
+)
 
 
 async def all_pages(connection: Connection, request: _Paged, reply: type[Page]) -> list[Page]:

@@ -1,27 +1,28 @@
-"""Sending a roster to the server, which reads it, and keeping the tokens that come back."""
+"""Sending a roster to the server, which reads it, and telling the host what it changes."""
 
-import csv
-import io
-import sys
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import click
 
 from sttt_protocol import messages as m
-from sttt_protocol.messages.base import is_name
-from sttt_protocol.messages.hosting import MAX_ROSTER_BYTES, Guests
-from sttt_protocol.spreadsheets import for_excel, to_csv
+from sttt_protocol.messages.rosters import MAX_ROSTER_BYTES, Guests
+from sttt_protocol.spreadsheets import to_csv
 
 from ..errors import ClientError, Refused
-from ..files import BadFile, explained, read_bytes, read_text, replacing
+from ..files import BadFile, read_bytes
 from ..sdk.address import Server
 from ..sdk.login import as_host
 from ..text import printable
+from . import token_files
 
-_MAX_TOKENS_BYTES = 50 * 1024 * 1024
-Table = list[list[str]]
+_NAMES_SHOWN = 10
+_GUESTS_ADVICE = (
+    "Change those names, or free them with `sttt admin`. For a guest who has joined, give "
+    "`--guests keep` or `--guests remove` to `sttt tournament import`.\n"
+)
 
 
 @dataclass
@@ -29,88 +30,111 @@ class Roster:
     path: Path
     tokens: Path
     column: str | None = None
+    sheet: str | None = None
     guests: Guests | None = None
+    replace: bool | None = None
 
-    async def check(self, server: Server, tournament: str | None = None) -> m.RosterPreview:
+    @cached_property
+    def _data(self) -> bytes:
+        """Read once, so that what is entered is what was shown."""
+        return read_bytes(self.path, MAX_ROSTER_BYTES)
+
+    async def preview(self, server: Server, tournament: str | None = None) -> m.RosterPreview:
         """Raises whatever `enter` would, and changes nothing."""
-        _earlier_tokens(self.tokens)
-        data = read_bytes(self.path, MAX_ROSTER_BYTES)
-        request = m.PreviewRoster(data, tournament, self.column, guests=self.guests)
+        request = m.PreviewRoster(
+            self._data, tournament, self.column, None, self.guests, self.sheet, self.replace
+        )
         try:
             async with as_host(server) as connection:
-                return await connection.request(request, m.RosterPreview)
+                preview = await connection.request(request, m.RosterPreview)
         except Refused as error:
             if error.code not in ("bad_message", "conflict"):
                 raise
-            advice = _ADVICE if error.code == "conflict" else ""
-            raise BadFile(f"{self.path}: {error.message}\n{advice}Nothing was imported.") from None
+            advice = _GUESTS_ADVICE if error.code == "conflict" else ""
+            raise self._refused(f"{error.message}\n{advice}") from None
+        if preview.question:
+            flag = "--column HEADING" if preview.choices else "--sheet NAME"
+            raise self._refused(f"{preview.question}\nSay which with {flag}. ")
+        # Tokens are told only once, so first make sure that they can be written.
+        token_files.tokens_in(self.tokens)
+        token_files.keep(server, [])
+        return preview
+
+    def _refused(self, why: str) -> BadFile:
+        return BadFile(f"{self.path}: {why}Nothing was imported.")
 
     async def enter(self, server: Server, tournament: str) -> None:
-        column = (await self.check(server, tournament)).column
-        earlier, data = _earlier_tokens(self.tokens), read_bytes(self.path, MAX_ROSTER_BYTES)
-        request = m.EnterRoster(data, tournament, self.column, guests=self.guests)
-        reply = None
+        request = m.EnterRoster(self._data, tournament, self.column, guests=self.guests)
+        request.sheet, request.replace = self.sheet, self.replace
+        async with as_host(server) as connection:
+            reply = await connection.request(request, m.RosterEntered)
         try:
-            # The file is opened first, because tokens are told only once.
-            with replacing(self.tokens, private=True, durable=True) as file:
-                async with as_host(server) as connection:
-                    reply = await connection.request(request, m.RosterEntered)
-                file.write(for_excel(to_csv(_joined(earlier, reply.table))))
-        except OSError as error:
-            sys.stdout.write(printable(to_csv(reply.table), keep="\n") if reply else "")
-            advice = ". Keep the tokens above" if reply else ""
-            raise ClientError(f"cannot write {self.tokens}: {error.strerror}{advice}") from None
-        self._report(reply.tokens, column, {row[0].lstrip("'").lower() for row in earlier[1:]})
-
-    def _report(self, issued: list[m.IssuedToken], column: str, earlier: set[str]) -> None:
-        new = [one.name for one in issued if one.token]
-        click.echo(f"Entered {len(issued)}. New tokens to hand out, in {self.tokens}: {len(new)}.")
-        if column.lower() != "name":
-            click.echo(f"The names are from the column {column!r}.")
-        if known := [one.name for one in issued if not one.token]:
-            click.echo(f"These were known already, and keep their own tokens: {_some(known)}.")
-        if twice := [name for name in new if name.lower() in earlier]:
-            older = f"{self.tokens} has older rows for {_some(twice)}"
-            click.echo(f"Warning: {older}. Only the last works here.", err=True)
+            token_files.keep(server, [one.token for one in reply.tokens])
+            table = await token_files.write(server, tournament, self.tokens)
+        except ClientError as error:
+            click.echo(printable(to_csv(reply.table), keep="\n"))
+            raise ClientError(f"{error}. The roster is entered: keep the tokens above") from None
+        entrants, new = (
+            {one.name for one in reply.tokens},
+            sum(1 for one in reply.tokens if one.token),
+        )
+        click.echo(f"Entered {len(entrants)}. New tokens to hand out, in {self.tokens}: {new}.")
+        say_who_lacks_a_token(table)
+        await token_files.refresh(server)
 
 
-async def enter_one(server: Server, tournament: str, text: str, note: str | None) -> m.IssuedToken:
-    """By a name of either kind. A newcomer's display name is a roster of one line."""
-    async with as_host(server) as connection:
-        name = text
-        if not is_name(text):
-            line = " ".join(text.split()).encode(errors="replace")
-            preview = m.PreviewRoster(line, tournament, plain=True)
-            name = (await connection.request(preview, m.RosterPreview)).entrants[0].name
-            table = await connection.request(m.GetStandings(tournament), m.Standings)
-            # A roster would seed an entrant anew, and would not let one back that is out.
-            if all(row.name.lower() != name.lower() for row in table.standings):
-                roster = m.EnterRoster(line, tournament, plain=True, close=False, note=note)
-                return (await connection.request(roster, m.RosterEntered)).tokens[0]
-        return (await connection.request(m.AddEntrant(tournament, name, note), m.Tokens)).tokens[0]
+def say_who_lacks_a_token(table: token_files.Table) -> None:
+    rows = [dict(zip(table[0], row, strict=True)) for row in table[1:]]
+    names = [
+        row.get("member") or row.get("display_name") or row["name"]
+        for row in rows
+        if not row["token"]
+    ]
+    if names:
+        _say(f"These keep their own tokens, which this machine does not have: {_some(names)}.")
 
 
-_ADVICE = (
-    "Change those names, or free them with `sttt admin`. For a guest who has joined, give "
-    "`--guests keep` or `--guests remove` to `sttt tournament import`.\n"
-)
+def show(preview: m.RosterPreview) -> None:
+    members = sum(len(one.members) for one in preview.entrants)
+    what = f"Entrants under {preview.column!r}: {len(preview.entrants)}"
+    _say(f"{what}, with {members} members." if members else f"{what}.")
+    if new := [_with_team(one) for one in preview.changes if one.kind == "new"]:
+        _say(f"  New      {_some(new)}")
+    for change in preview.changes:
+        if change.kind != "new":
+            _say(f"  {change.kind.capitalize():8} {_in_words(change)}")
+    if not preview.changes:
+        _say("Nobody is new, gone or moved.")
+    if preview.others:
+        _say(f"People from other files, who stay unless you add --replace: {preview.others}.")
+    for remark in preview.notes:
+        _say(f"Note: {remark}")
 
 
-def _earlier_tokens(path: Path) -> Table:
-    with explained(f"write {path}"), TemporaryFile(dir=path.parent):
-        text = read_text(path, _MAX_TOKENS_BYTES) if path.exists() and path.stat().st_size else ""
-    table = [row for row in csv.reader(io.StringIO(text)) if row]
-    if table and table[0][:2] != ["name", "token"]:
-        raise BadFile(f"{path} is not a file of tokens: name another with --tokens")
-    return table
+def consequence(preview: m.RosterPreview) -> str | None:
+    """What the host must agree to first, if anything."""
+    kinds = Counter(change.kind for change in preview.changes)
+    parts = [f"takes {kinds['gone']} out (--add would not)"] * bool(kinds["gone"])
+    parts += [f"moves {kinds['moved']}"] * bool(kinds["moved"])
+    return f"This {' and '.join(parts)}." if parts else None
 
 
-def _joined(*tables: Table) -> Table:
-    """The rows of all, under the headings of all."""
-    headings = list(dict.fromkeys(title for table in tables if table for title in table[0]))
-    rows = (dict(zip(table[0], row, strict=False)) for table in tables for row in table[1:])
-    return [headings, *([row.get(title, "") for title in headings] for row in rows)]
+def _with_team(change: m.RosterChange) -> str:
+    return f"{change.who} ({change.team})" if change.team else change.who
+
+
+def _in_words(change: m.RosterChange) -> str:
+    if change.kind == "moved":
+        return f"{change.who}, from {change.was or 'no team'} to {change.team or 'no team'}"
+    if change.was:
+        return f"{change.who}, {'from' if change.kind == 'gone' else 'who was'} {change.was}"
+    return _with_team(change)
+
+
+def _say(line: str) -> None:
+    click.echo(printable(line))
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")

@@ -18,6 +18,7 @@ from .hosting import *  # noqa: F403
 from .lobby import *  # noqa: F403
 from .play import *  # noqa: F403
 from .reviews import *  # noqa: F403
+from .rosters import *  # noqa: F403
 from .session import *  # noqa: F403
 from .signing_in import *  # noqa: F403
 from .submissions import *  # noqa: F403

@@ -57,16 +57,17 @@ class Unban(HostRequest):
 
 
 class ResetToken(HostRequest):
-    """Answered by `tokens`. The old token stops working at once."""
+    """Answered by `tokens`. For a player or a team's member, whose old token stops working."""
 
     name: Typed
 
 
-class IssuedToken(Struct):
+class IssuedToken(Struct, omit_defaults=True):
     """`token` is nil for an account that was there already and keeps its own."""
 
     name: str
     token: str | None
+    member: str | None = None  # whose it is, if it is not the whole team's
 
 
 class Tokens(Labelled):

@@ -1,18 +1,13 @@
-"""Around an event: display names, rosters from files, helpers, and the address to join at."""
+"""Around an event: display names, helpers, and the address to join at."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from .admin import IssuedToken
-from .base import Event, HostRequest, Labelled, Name, Note, PrivateRequest, Request, Serial, Typed
+from .base import Event, HostRequest, Labelled, Name, PrivateRequest, Request, Typed
 
-MAX_ROSTER_BYTES = 2 * 1024 * 1024
 MAX_NAMES = 500
-
-RosterFile = Annotated[bytes, Meta(max_length=MAX_ROSTER_BYTES)]
-Guests = Literal["keep", "remove"]
 
 
 class GetDisplayNames(Request):
@@ -54,60 +49,6 @@ class GiveDisplayName(HostRequest):
 
     name: Typed
     display_name: Typed | None = None
-
-
-class PreviewRoster(PrivateRequest):
-    """Reads a file and refuses it as `enter_roster` would, but changes nothing."""
-
-    data: RosterFile
-    tournament: Name | None = None
-    column: Note | None = None
-    plain: bool | None = None  # one name on each line, and no heading
-    guests: Guests | None = None
-
-
-class RosterEntrant(Struct):
-    name: str
-    display_name: str | None
-    rows: int
-
-
-class RosterPreview(Event):
-    column: str
-    columns: list[str]
-    entrants: list[RosterEntrant]
-
-
-class EnterRoster(PrivateRequest):
-    """Enters everybody in a CSV or XLSX file, or nobody."""
-
-    data: RosterFile
-    tournament: Name
-    column: Note | None = None
-    plain: bool | None = None
-    guests: Guests | None = None
-    close: bool | None = None  # whether only those entered may join from now on; true if absent
-    note: Note | None = None
-
-
-class RosterEntered(Event):
-    """`table` has its headings, and then each row of the file that got a new token."""
-
-    tokens: list[IssuedToken]
-    table: list[list[str]]
-
-
-class GetResults(PrivateRequest):
-    tournament: Name
-    cursor: Serial | None = None
-
-
-class Results(Event):
-    """The standings with the roster's private columns. The first page begins with the headings."""
-
-    table: list[list[str]]
-    private: bool  # whether there are any such columns
-    next: int | None = None
 
 
 class AddHelper(PrivateRequest):

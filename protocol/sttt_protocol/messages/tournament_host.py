@@ -11,7 +11,6 @@ from ..rules import Rules
 from .base import Cell, Event, HostRequest, Labelled, Name, Note, PrivateRequest, Serial, Typed
 from .tournaments import Entry, Number, TournamentLogEntry
 
-MAX_ROSTER = 1800  # so many of the longest names fit in one frame
 MAX_OPENINGS = 1000
 MAX_OPENING_MOVES = 40
 
@@ -155,20 +154,11 @@ class CancelTournament(HostRequest):
     note: Note | None = None
 
 
-class ImportRoster(HostRequest):
-    """Enters all of these, best seed first, or none. Makes the accounts that are missing, and is
-    answered by `tokens`. From then on only the roster may join."""
-
-    tournament: Name
-    names: Annotated[list[Name], Meta(min_length=1, max_length=MAX_ROSTER)]
-    guests: Literal["keep", "remove"] | None = None  # for those entered under the same names
-
-
 class AddEntrant(HostRequest):
     """Enters one player, late or again. Makes the account if need be; answered by `tokens`."""
 
     tournament: Name
-    name: Name
+    name: Typed
     note: Note | None = None
 
 

@@ -126,13 +126,19 @@ class Requests:
         if not held:
             raise Refusal(ErrorCode.FORBIDDEN, "only the host may: put `admin_token` in `hello`")
         helpers.check_kind(held, request)
+
+        def submit(_: m.Request, *prepared: object) -> None:
+            job = partial(helpers.run_command, COMMANDS[kind], held, caller, request, prepared)
+            session.submit(request, job, partial(self._answer_host, session, request))
+
         if handler := self._handlers.get(kind):
             handler(session, request)
         elif query := QUERIES.get(kind):
             session.look_up(request, partial(helpers.run_query, query, held, request))
+        elif prepare := COMMANDS[kind].prepare:
+            session.look_up(request, lambda _: prepare(request), submit)
         else:
-            job = partial(helpers.run_command, COMMANDS[kind], held, caller, request)
-            session.submit(request, job, partial(self._answer_host, session, request))
+            submit(request)
 
     def _answer_host(self, session: Session, request: m.HostRequest, reply: m.Event | None) -> None:
         """The host's next request waits for what this one has set off, such as a new round."""

@@ -36,7 +36,7 @@ from .exports import private, public
 from .games import absence, actions, history, practice, reviews, voiding
 from .lobby import challenges, overview, seeks
 from .records import labels
-from .rosters import importing, tables
+from .rosters import importing, members, tables, undoing
 from .routes import Command, Query, Route, collect
 
 _MODULES = (
@@ -47,7 +47,8 @@ _MODULES = (
     *(*tournaments.ROUTES, entering),
     *(drafts, test_games, test_leases, yardsticks),
     *(hand_ins, leases, moves, queues, reports, term, workers),
-    *(display_names, helpers, importing, tables, qr_codes),
+    *(display_names, helpers, qr_codes),
+    *(importing, members, tables, undoing),
 )
 
 

@@ -24,12 +24,14 @@ class Caller(NamedTuple):
 
 
 R = TypeVar("R", bound=Request)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Command:
     request: type[Request]
-    serve: Callable[[Transaction, Caller, Any], Event | None]
+    serve: Callable[..., Event | None]
+    prepare: Callable[[Any], object] | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ Route = TypeVar("Route", Command, Query)
 
 def command(kind: type[R]) -> Callable[[Callable[[Transaction, Caller, R], Event | None]], Command]:
     return partial(Command, kind)
+
+
+def prepared_command(
+    kind: type[R], prepare: Callable[[R], T]
+) -> Callable[[Callable[[Transaction, Caller, R, T], Event | None]], Command]:
+    """A host's command whose slow first step runs on a reader thread, and holds up no move."""
+    return partial(Command, kind, prepare=prepare)
 
 
 def query(kind: type[R]) -> Callable[[Callable[[Database, R], Event]], Query]:

@@ -86,10 +86,10 @@ def test_another_servers_tokens_are_kept_and_pointed_out(server, tmp_path):
     (tmp_path / "tokens.csv").write_text("name,token\nalpha,old\n")
     files = "--roster", tmp_path / "class.csv", "--tokens", tmp_path / "tokens.csv"
     done = server.sttt("tournament", "create", "cup", "--format", "swiss", *files)
-    assert "has older rows for alpha. Only the last" in done.stderr
+    assert "tokens-old-1.csv" in done.stderr
+    assert (tmp_path / "tokens-old-1.csv").read_text() == "name,token\nalpha,old\n"
     rows = list(csv.reader((tmp_path / "tokens.csv").read_text().splitlines()))
-    assert rows[1] == ["alpha", "old"]
-    assert [name for name, _ in rows] == ["name", "alpha", "alpha", "beta"]
+    assert [name for name, _ in rows] == ["name", "alpha", "beta"]
 
 
 def test_a_bracket(host, server):
@@ -197,12 +197,12 @@ def test_adding_by_a_display_name_is_as_adding_by_the_plain_one(host):
     host("create cup --format swiss --entry roster")
     assert "Its token" in host("add cup", "Los Niños", "--note", "came late")
     host("add cup beta")
-    assert "Los-Ninos is in cup already" in host("add cup", "los niños", code=1)
+    assert "Los Niños is in cup already" in host("add cup", "los niños", code=1)
     host("withdraw cup Los-Ninos")
-    assert host("add cup", "Los Niños") == "Entered Los-Ninos.\n"
+    assert host("add cup", "Los Niños") == "Entered Los Niños.\n"
     assert "withdrawn" not in host("standings cup")
     log = [(e["subject"], e["note"]) for e in json.loads(host("log cup --json"))["entries"]]
-    assert ("Los-Ninos", "came late") in log
+    assert ("Los Niños", "came late") in log
 
 
 def test_an_export_replaces_only_an_earlier_export(host, tmp_path):

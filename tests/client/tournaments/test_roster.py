@@ -29,7 +29,7 @@ def test_from_a_sign_up_form_to_grades(host, tmp_path):
     tokens = rows(tmp_path / "cup-tokens.csv")
     assert [row["display_name"] or row["name"] for row in tokens] == TEAMS
     assert tokens[2]["Email Address"] == "three@example.org"
-    assert "Entered Zoe." in host("add", "cup", "Zoë")
+    assert "Entered Zoë." in host("add", "cup", "Zoë")
     host("start", "cup")
     assert "井字棋" in host("watch", "cup")
     corners = [line[: line.index("┐")] for line in host("bracket", "cup").splitlines()[::4]]
@@ -65,3 +65,32 @@ def test_a_helper_runs_one_tournament(host):
     host("add", "cup", "alpha", env=desk)
     assert "helper front desk" in host("log", "cup")
     assert "not a helper" in host("cancel", "cup", "--yes", env=desk, code=1)
+
+
+def test_a_term_of_changes_keeps_the_file_of_tokens_current(host, server, tmp_path):
+    def held():
+        return {
+            row["member"]: (row["name"], row["token"]) for row in rows(tmp_path / "cup-tokens.csv")
+        }
+
+    host("create", "cup", "--format", "swiss", "--roster", INPUTS / "merged-teams.xlsx")
+    first = held()
+    (tmp_path / "newer.csv").write_text(
+        "Team,Student,Email\nRed Foxes,Ines Okafor,iokafor@example.org\n"
+        "Blue Owls,Mei Lindqvist,mlindq@example.org\nBlue Owls,Ravi O'Dell,rodell@example.org\n"
+    )
+    assert "takes 1 out (--add would not) and moves 1" in host("import", "cup", "newer.csv", code=1)
+    said = host("import", "cup", "newer.csv", "--yes")
+    assert "Moved    Mei Lindqvist, from Red Foxes to Blue Owls" in said
+    assert held()["Mei Lindqvist"] == ("Blue-Owls", first["Mei Lindqvist"][1])
+    assert "Tomás Brandt" not in held()
+    host("undo", "cup", "--yes")
+    assert held() == first
+    token = server.sttt("admin", "reset-token", "Ines Okafor").stdout.strip()
+    assert held() == first | {"Ines Okafor": ("Red-Foxes", token)}
+
+
+def test_the_command_names_the_choices(host, tmp_path):
+    (tmp_path / "a.csv").write_text("Name,Group\nAna,A\nBen,B\n")
+    said = host("create", "cup", "--format", "swiss", "--roster", "a.csv", code=1)
+    assert "under 'Group' teams?\nSay which with --column HEADING." in said

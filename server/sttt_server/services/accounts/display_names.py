@@ -4,7 +4,6 @@ A player may choose a name that could not be taken for anybody else's. The host 
 since two pupils can have the same one, and its bearer cannot change it.
 """
 
-from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -22,17 +21,10 @@ from ..routes import Caller, command, query
 _SUGGESTIONS = 20
 
 
-def of(db: Database, names: Sequence[str]) -> dict[str, str]:
-    return labels.of(db, names, "shown")
-
-
-def store(tx: Transaction, player: int, name: str, shown: str, *, from_host: bool) -> None:
-    labels.store(tx, player, name, shown, from_host=from_host)
-
-
 @query(m.GetDisplayNames)
 def get_display_names(db: Database, request: m.GetDisplayNames) -> m.DisplayNames:
-    return m.DisplayNames([m.Named(*pair) for pair in of(db, request.names).items()])
+    shown = labels.of(db, request.names, "shown")
+    return m.DisplayNames([m.Named(*pair) for pair in shown.items()])
 
 
 def read(typed: str) -> str:

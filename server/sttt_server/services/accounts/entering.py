@@ -1,62 +1,35 @@
 """The host enters players in a tournament, and accounts are made for those who have none."""
 
-from typing import Literal
+from typing import NamedTuple
 
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
+from sttt_protocol.messages.base import is_name
+from sttt_protocol.messages.rosters import Guests
 
 from ...store.base import Database, Transaction
 from .. import tournaments
-from ..records import players
+from ..records import labels, players
 from ..records.players import Player
 from ..routes import Caller, command
 from ..tournaments import Entrant, Tournament
-from . import login
-
-Guests = Literal["keep", "remove"] | None
-_CONFLICTS_SHOWN = 20
+from . import display_names, login
 
 
-@command(m.ImportRoster)
-def import_roster(tx: Transaction, caller: Caller, request: m.ImportRoster) -> m.Tokens:
-    return enter_roster(
-        tx, tournaments.named(tx, request.tournament), request.names, request.guests
-    )
-
-
-def enter_roster(
-    tx: Transaction,
-    tournament: Tournament,
-    names: list[str],
-    guests: Guests,
-    *,
-    close: bool = True,
-    note: str | None = None,
-) -> m.Tokens:
-    _refuse(conflicts(tx, tournament, names, guests))
-    for guest in guests_entered(tx, tournament, names) if guests == "remove" else []:
-        _remove_guest(tx, tournament, guest)
-    tokens, who = _accounts(tx, tournament, names, reinstate=False)
-    before = tournaments.before_changing(tx, tournament, dict(who))
-    before = before.but(terms={"entry": tournament.entry})
-    tournaments.note(
-        tx, tournament, "roster", note=note, detail=f"{len(names)} names", before=before
-    )
-    if close:
-        tournaments.update(tx, tournament, tournament.but(entry="roster"))
-    tournaments.enter(tx, tournament, who)
-    tournaments.amend(tx, tournament)
-    return tokens
+class Account(NamedTuple):
+    player: int
+    handle: str
+    token: str | None  # if it has just been made
 
 
 def conflicts(
-    db: Database, tournament: Tournament | None, names: list[str], guests: Guests
+    db: Database, tournament: Tournament | None, names: list[str], guests: Guests | None
 ) -> dict[str, str]:
     """The names that a roster cannot have, each with the reason.
 
     Only the host knows whether a guest who has joined is the one whom the roster means.
     """
-    joined = {one.player_id for one in guests_entered(db, tournament, names)} if tournament else ()
+    joined = {one.player_id for one in _guests_entered(db, tournament, names)} if tournament else ()
     found = {}
     for name in names:
         player = players.by_name(db, name)
@@ -70,7 +43,7 @@ def conflicts(
 
 
 def _what_holds(
-    db: Database, guest: Player, joined: Tournament | None, guests: Guests
+    db: Database, guest: Player, joined: Tournament | None, guests: Guests | None
 ) -> str | None:
     if joined and guests == "keep":
         return None
@@ -84,69 +57,64 @@ def _what_holds(
     return "has a live game" if guest.playing else None if joined else "is connected"
 
 
-def _refuse(complaints: dict[str, str]) -> None:
-    if complaints:
-        more = len(complaints) - _CONFLICTS_SHOWN
-        shown = [*complaints.values()][:_CONFLICTS_SHOWN] + [f"and {more} more"] * (more > 0)
-        raise Refusal(ErrorCode.CONFLICT, "; ".join(shown))
-
-
-def guests_entered(db: Database, tournament: Tournament, names: list[str]) -> list[Entrant]:
+def _guests_entered(db: Database, tournament: Tournament, names: list[str]) -> list[Entrant]:
     wanted = {name.lower() for name in names}
     named = [one for one in tournaments.entrants(db, tournament) if one.name.lower() in wanted]
     known = players.by_ids(db, [one.player_id for one in named])
     return [one for one in named if one.player_id in known and not known[one.player_id].registered]
 
 
-def _remove_guest(tx: Transaction, tournament: Tournament, entrant: Entrant) -> None:
-    tournaments.erase(tx, tournament, [entrant])
-    why = f"the host has given the name {entrant.name} to an entrant of {tournament.name}"
-    login.dismiss(tx, players.named(tx, entrant.name), ErrorCode.KICKED, why)
-    tournaments.note(tx, tournament, "withdraw", entrant.name, "a guest under a name of the roster")
+def remove_guests(tx: Transaction, tournament: Tournament, names: list[str]) -> None:
+    """Those who have joined under these names."""
+    for guest in _guests_entered(tx, tournament, names):
+        tournaments.erase(tx, tournament, [guest])
+        why = f"the host has given the name {guest.name} to an entrant of {tournament.name}"
+        login.dismiss(tx, players.named(tx, guest.name), ErrorCode.KICKED, why)
+        tournaments.note(
+            tx, tournament, "withdraw", guest.name, "a guest under a name of the roster"
+        )
 
 
 @command(m.AddEntrant)
 def add_entrant(tx: Transaction, caller: Caller, request: m.AddEntrant) -> m.Tokens:
-    tournament, player = (
-        tournaments.named(tx, request.tournament),
-        players.by_name(tx, request.name),
-    )
+    tournament = tournaments.named(tx, request.tournament)
+    shown = display_names.read(request.name)
+    if player := players.find(tx, shown):
+        handle = player.name
+    else:
+        players.check_name(shown)
+        handle = shown if is_name(shown) else display_names.free_handle(tx, shown)
     entrant = player and tournaments.entrant(tx, tournament, player.id)
     if entrant and entrant.active:
-        raise Refusal(ErrorCode.CONFLICT, f"{entrant.name} is in {tournament.name} already")
-    if players.ban_reason(tx, request.name) is not None:
-        raise Refusal(ErrorCode.CONFLICT, f"{request.name} is banned")
+        raise Refusal(ErrorCode.CONFLICT, f"{entrant.label} is in {tournament.name} already")
+    if players.ban_reason(tx, handle) is not None:
+        raise Refusal(ErrorCode.CONFLICT, f"{shown} is banned")
     if entrant:
         tournaments.check_may_return(tx, tournament, entrant)
-    tokens, who = _accounts(tx, tournament, [request.name], reinstate=True)
+    [account] = accounts_for(tx, tournament, [handle])
+    if account.token and not is_name(shown):
+        labels.store(tx, account.player, handle, shown, from_host=True)
     action = "reinstate" if entrant else "add" if tournament.status == "open" else "late_entry"
-    tournaments.note_entry(tx, tournament, action, who[0], request.note)
-    tournaments.enter(tx, tournament, who)
+    who = account.player, account.handle
+    tournaments.note_entry(tx, tournament, action, who, request.note)
+    tournaments.enter(tx, tournament, [who])
     tournaments.amend(tx, tournament)
-    return tokens
+    return m.Tokens(tokens=[m.IssuedToken(account.handle, account.token)])
 
 
-def _accounts(
-    tx: Transaction, tournament: Tournament, names: list[str], *, reinstate: bool
-) -> tuple[m.Tokens, list[tuple[int, str]]]:
-    """A roster does not undo a disqualification."""
-    entered = {one.player_id: one for one in tournaments.entrants(tx, tournament)}
-    holders: dict[str, Player | None] = {}
-    for name in names:
-        if name.lower() in holders:
-            raise Refusal(ErrorCode.BAD_MESSAGE, f"{name} is in `names` twice")
-        player = players.by_name(tx, name)
-        if player and not tournaments.holds_name(tx, player):
+def accounts_for(tx: Transaction, tournament: Tournament, handles: list[str]) -> list[Account]:
+    """Makes those that are missing, unless the tournament has no room for them."""
+    entered = {one.player_id for one in tournaments.entrants(tx, tournament)}
+    holders = [players.by_name(tx, handle) for handle in handles]
+    known = sum(player is not None and player.id in entered for player in holders)
+    tournaments.check_room(tournament, newcomers=len(handles) - known)
+    accounts = []
+    for handle, player in zip(handles, holders, strict=True):
+        if player and tournaments.holds_name(tx, player):
+            accounts.append(Account(player.id, player.name, None))
+            continue
+        if player:
             players.forget(tx, player.id)
-            player = None
-        holders[name.lower()] = player
-    known = sum(player is not None and player.id in entered for player in holders.values())
-    tournaments.check_room(tournament, newcomers=len(names) - known)
-
-    who, tokens = [], []
-    for name, player in zip(names, holders.values(), strict=True):
-        number, token = (player.id, None) if player else players.create(tx, name, registered=True)
-        tokens.append(m.IssuedToken(player.name if player else name, token))
-        if reinstate or number not in entered or entered[number].active:
-            who.append((number, tokens[-1].name))
-    return m.Tokens(tokens=tokens), who
+        number, token = players.create(tx, handle, registered=True)
+        accounts.append(Account(number, handle, token))
+    return accounts

@@ -17,7 +17,7 @@ from . import display_names
 MAX_HELPERS = 100
 HELPERS_MAY = (
     *(m.StartTournament, m.PauseTournament, m.ResumeTournament, m.StopTournament),
-    *(m.AddEntrant, m.ImportRoster, m.PreviewRoster, m.EnterRoster),
+    *(m.AddEntrant, m.PreviewRoster, m.EnterRoster, m.GetRoster),
     *(m.WithdrawEntrant, m.DisqualifyEntrant, m.CorrectResult),
     *(m.PreviewCorrection, m.UndoAction, m.PreviewUndo),
     *(m.GetTournamentLog, m.GetResults),
@@ -48,13 +48,18 @@ def run_query(route: Query, held: Rights, request: m.Request, db: Database) -> m
 
 
 def run_command(
-    route: Command, held: Rights, caller: Caller, request: m.Request, tx: Transaction
+    route: Command,
+    held: Rights,
+    caller: Caller,
+    request: m.Request,
+    prepared: tuple[object, ...],
+    tx: Transaction,
 ) -> m.Event | None:
     """The record then says whose command it was."""
     _check(tx, held, request)
     tx.done_by, tx.paired = held.holder, held.paired
     try:
-        return route.serve(tx, caller, request)
+        return route.serve(tx, caller, request, *prepared)
     finally:
         tx.done_by, tx.paired = "", False
 

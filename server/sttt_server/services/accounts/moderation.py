@@ -10,9 +10,9 @@ from ...settings import limit_key
 from ...store.base import Database, Transaction
 from .. import tournaments
 from ..games import ending
-from ..records import audit, identity, labels, players, rights
+from ..records import audit, identity, labels, people, players, rights
 from ..routes import Caller, command, query
-from . import display_names, erasing, login
+from . import display_names, erasing, login, members
 
 CONNECTIONS_PAGE = 5000
 SHARED_ADDRESSES = 200
@@ -73,6 +73,8 @@ def unban(tx: Transaction, caller: Caller, request: m.Unban) -> None:
 
 @command(m.ResetToken)
 def reset_token(tx: Transaction, caller: Caller, request: m.ResetToken) -> m.Tokens:
+    if not players.find(tx, request.name) and (member := people.find(tx, request.name)):
+        return members.reset_token(tx, member)
     player, token = players.named(tx, request.name), identity.new_token(tx)
     rights.check_may_let_in(tx, player)
     if player.house:

@@ -8,7 +8,7 @@ from sttt_protocol import messages as m
 from ...store import locks
 from ...store.base import Database, Transaction
 from .. import tournaments
-from ..records import files, players
+from ..records import files, people, players
 from ..records.players import Player
 from ..tournaments import Tournament
 
@@ -51,14 +51,19 @@ def hosted(db: Database, name: str) -> Tournament:
 
 def of(db: Database, request: m.TeamRequest) -> Team:
     tournament = hosted(db, request.tournament)
-    if player := players.by_token(db, request.token):
-        if request.team and players.find(db, request.team) != player:
+    own = players.by_token(db, request.token)
+    member = None if own else people.by_token(db, request.token, tournament.id)
+    if player := players.by_id(db, member.player) if member else own:
+        # A member may have been moved to another team since their client saved its name.
+        if own and request.team and players.find(db, request.team) != player:
             raise Refusal(ErrorCode.FORBIDDEN, f"that token does not belong to {request.team}")
         if not player.registered:
             raise Refusal(ErrorCode.FORBIDDEN, "a guest cannot hand a bot in: register first")
         if players.ban_reason(db, player.name) is not None:
             raise Refusal(ErrorCode.FORBIDDEN, f"{player.name} is banned")
-        return Team(tournament, player)
+        # More people read the record than the roster, so it does not fall back on an address.
+        by = f"member {member.name or f'#{member.person}'}" if member else ""
+        return Team(tournament, player, by)
     by = _staff(db, tournament, request)
     if request.team is None:
         raise Refusal(ErrorCode.BAD_MESSAGE, "with the host's or a helper's token, name the `team`")

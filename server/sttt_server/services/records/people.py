@@ -8,12 +8,18 @@ A member's row is never edited. An import adds rows and marks the older ones as 
 undoing it is exact. A later stage has no rows of its own, and reads those of the stages before it.
 """
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
 
-from ...store.base import Database
-from . import players
+from sttt_protocol import ErrorCode, Refusal
+from sttt_protocol.errors import quote
+
+from ...domain.display_names import key
+from ...store.base import Database, Transaction
+from . import identity, players
 
 _decode_details = msgspec.json.Decoder(dict[str, str]).decode
 _WITH_EARLIER_STAGES = (
@@ -37,6 +43,7 @@ class Member(NamedTuple):
     made_account: int  # whether the import made the entrant's account
     added_by: int
     removed_by: int | None
+    name_key: str
 
     @property
     def called(self) -> str:
@@ -49,9 +56,12 @@ class Member(NamedTuple):
         return _decode_details(self.details)
 
 
+COLUMNS = ", ".join(Member._fields)
+
+
 def members(db: Database, condition: str, *parameters: object) -> list[Member]:
     """Oldest first, and removed ones too."""
-    select = f"SELECT {', '.join(Member._fields)} FROM members WHERE {condition} ORDER BY id"
+    select = f"SELECT {COLUMNS} FROM members WHERE {condition} ORDER BY id"
     return list(map(Member._make, db.rows(select, *parameters)))
 
 
@@ -74,7 +84,7 @@ def of_tournament(db: Database, tournament: int) -> dict[int, list[Member]]:
 
 def by_token(db: Database, token: str, tournament: int | None = None) -> Member | None:
     """The member whose own token this is, in their team of that tournament or else their latest."""
-    person = db.value("SELECT id FROM people WHERE token_hash = ?", players.hash_token(token))
+    person = db.value("SELECT id FROM people WHERE token_hash = ?", players.token_hash(db, token))
     present = "in_team = 1 AND removed_by IS NULL"
     teams = members(db, f"person = ? AND {present}", person) if person else []
     if not teams or tournament is None:
@@ -86,3 +96,69 @@ def by_token(db: Database, token: str, tournament: int | None = None) -> Member 
     return (
         None if members(db, f"{here} AND player = ?", tournament, teams[-1].player) else teams[-1]
     )
+
+
+def find(db: Database, typed: str, among: str = "1 = 1", *parameters: object) -> Member | None:
+    """A team's member by name, address, student number or `#` and the person's id.
+
+    Refuses a name that several people have. `among` is a further condition in SQL.
+    """
+    wanted = key(typed)
+    values: list[object]
+    if re.fullmatch("#[0-9]{1,15}", wanted):
+        matching, values = "person = ?", [int(wanted[1:])]
+    else:
+        matching = "(name_key = ? OR address = ? OR number = ?)"
+        values = [wanted, wanted, wanted.lstrip("0") or "0"]
+    present = f"in_team = 1 AND removed_by IS NULL AND person IS NOT NULL AND {among}"
+    found = {
+        one.person: one for one in members(db, f"{matching} AND {present}", *values, *parameters)
+    }
+    if len(found) > 1:
+        choices = " or ".join(
+            one.address or one.number or f"#{one.person}" for one in found.values()
+        )
+        raise Refusal(ErrorCode.CONFLICT, f"more than one member is {quote(typed)}: say {choices}")
+    return next(iter(found.values()), None)
+
+
+def add(tx: Transaction, added: Iterable[Member]) -> None:
+    """Their `id` is ignored."""
+    fields = Member._fields[1:]
+    sql = f"INSERT INTO members ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
+    tx.execute_many(sql, [member[1:] for member in added])
+
+
+def remove(tx: Transaction, removed: Iterable[Member], action: int) -> None:
+    sql = "UPDATE members SET removed_by = ? WHERE id = ?"
+    tx.execute_many(sql, [(action, member.id) for member in removed])
+
+
+def take_back(tx: Transaction, tournament: int, action: int) -> None:
+    """Undoes an action's `add` and `remove`."""
+    tx.execute("DELETE FROM members WHERE tournament = ? AND added_by = ?", tournament, action)
+    restore = "UPDATE members SET removed_by = NULL WHERE tournament = ? AND removed_by = ?"
+    tx.execute(restore, tournament, action)
+
+
+def issue_token(tx: Transaction, member: Member) -> str:
+    """It replaces any that they had."""
+    token = identity.new_token(tx)
+    sql = "UPDATE people SET token_hash = ? WHERE id = ?"
+    tx.execute(sql, players.hash_token(token), member.person)
+    return token
+
+
+def first_token(tx: Transaction, member: Member) -> str | None:
+    """None if they have one already."""
+    has_one = tx.row("SELECT 1 FROM people WHERE id = ? AND token_hash IS NOT NULL", member.person)
+    return None if has_one else issue_token(tx, member)
+
+
+def withhold_token(tx: Transaction, team: int) -> None:
+    """A new team is opened by its members' tokens only. No token's hash is as short as this."""
+    tx.execute("UPDATE players SET token_hash = ? WHERE id = ?", team.to_bytes(8), team)
+
+
+def has_own_token(db: Database, team: int) -> bool:
+    return bool(db.value("SELECT token_hash FROM players WHERE id = ?", team) != team.to_bytes(8))

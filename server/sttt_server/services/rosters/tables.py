@@ -9,9 +9,8 @@ from sttt_protocol import messages as m
 
 from ...store.base import Database
 from .. import tournaments
-from ..accounts import display_names
 from ..contest import grades
-from ..records import people
+from ..records import labels, people
 from ..routes import query
 
 _PAGE_BYTES = 500_000
@@ -56,7 +55,7 @@ def results(db: Database, name: str) -> list[list[str]]:
     standings = tournaments.get_standings.serve(db, m.GetStandings(name))
     assert isinstance(standings, m.Standings)
     details = _details(db, tournaments.named(db, name))
-    shown = display_names.of(db, [line.name for line in standings.standings])
+    shown = labels.of(db, [line.name for line in standings.standings], "shown")
     graded, entrants = grades.columns(db, standings), []
     for line in (line for line in standings.standings if line.name in graded):
         rank = None if line.yardstick else line.rank
@@ -66,11 +65,16 @@ def results(db: Database, name: str) -> list[list[str]]:
     return with_details(entrants)
 
 
+def page_of(table: list[list[str]], cursor: int | None) -> tuple[list[list[str]], int | None]:
+    """With the next page's cursor."""
+    start = cursor or 0
+    sizes = accumulate(len(msgspec.msgpack.encode(row)) for row in table[start:])
+    end = start + max(1, len(list(takewhile(lambda size: size <= _PAGE_BYTES, sizes))))
+    return table[start:end], end if end < len(table) else None
+
+
 @query(m.GetResults)
 def get_results(db: Database, request: m.GetResults) -> m.Results:
-    start = request.cursor or 0
-    rest = results(db, request.tournament)[start:]
-    sizes = accumulate(len(msgspec.msgpack.encode(row)) for row in rest)
-    count = max(1, len(list(takewhile(lambda size: size <= _PAGE_BYTES, sizes))))
-    private = bool(_details(db, tournaments.named(db, request.tournament)))
-    return m.Results(rest[:count], private, next=start + count if count < len(rest) else None)
+    page, cursor = page_of(results(db, request.tournament), request.cursor)
+    details = _details(db, tournaments.named(db, request.tournament))
+    return m.Results(page, any(map(any, details.values())), next=cursor)

@@ -137,8 +137,3 @@ def undo(tx: Transaction, tournament: Tournament, number: int | None) -> Action:
         repository.forget_ratings(tx, tournament)
         stages.follow(tx, change.tournament)
     return action
-
-
-@command(m.UndoAction)
-def undo_action(tx: Transaction, caller: Caller, request: m.UndoAction) -> None:
-    undo(tx, repository.named(tx, request.tournament), request.action)

@@ -78,7 +78,7 @@ def test_an_erased_player_is_nowhere_in_the_database(core):
     fixed = host.ask("correct_result", round=1, board=1, number=1, result="draw", note=note, **CUP)
     assert fixed["type"] == "ok"
     host.ask("create_tournament", tournament="next", format="swiss")
-    host.ask("import_roster", tournament="next", names=["Zebediah", "other"])
+    host.ask("enter_roster", tournament="next", data=b"name\nZebediah\nother")
     roster = "name,display name,mail\nZebediah,Zébulon,z@example.org\n".encode()
     assert host.ask("enter_roster", tournament="next", data=roster)["type"] == "roster_entered"
     host.ask("give_display_name", name="zebediah", display_name="Zeb the Great")

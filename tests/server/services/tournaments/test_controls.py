@@ -52,7 +52,7 @@ def test_a_roster_makes_accounts_and_closes_entry(core):
     cup = Cup(core, "knockout", 0, start=False)
     core.account("old")
     core.player("gone").close()
-    tokens = cup.do("import_roster", names=["new", "OLD", "gone"])["tokens"]
+    tokens = cup.do("enter_roster", data=b"name\nnew\nOLD\ngone")["tokens"]
     assert [(t["name"], bool(t["token"])) for t in tokens] == [("new", 1), ("old", 0), ("gone", 1)]
     entrant = core.player(token=tokens[0]["token"])
     assert entrant.welcome["registered"]
@@ -60,7 +60,7 @@ def test_a_roster_makes_accounts_and_closes_entry(core):
     entrant.ask("join", tournament="cup")
     assert cup.table["new"]["online"]
     assert "not on the roster" in cup.enter("stranger")["message"]
-    again = cup.do("import_roster", names=["gone", "old", "new"])["tokens"]
+    again = cup.do("enter_roster", data=b"name\ngone\nold\nnew")["tokens"]
     assert not any(issued["token"] for issued in again)
     assert list(cup.table) == ["gone", "old", "new"]
 
@@ -70,7 +70,7 @@ def test_a_refused_roster_leaves_nothing(core, bad):
     cup = Cup(core, "swiss", 0, start=False)
     core.player("squatter")
     cup.host.ask("ban", name=core.player("outlaw").name)
-    assert bad in cup.ask("import_roster", names=["fine", bad])["message"]
+    assert bad in cup.ask("enter_roster", data=f"name\nfine\n{bad}".encode())["message"]
     assert (cup.table, cup.info["entry"]) == ({}, "open")
     assert core.player("fine")
 

@@ -98,14 +98,13 @@ def test_ten_games_from_built_in_openings_are_ten_different_games(sqlite_core, f
 
 def test_the_host_is_asked_about_a_guest_who_joined_under_a_rosters_name(core):
     cup = Cup(core, "swiss", 2, start=False)
-    refusal = cup.ask("import_roster", names=["A", "z"])
-    assert (
-        refusal["message"]
-        == "A is the name of a guest who has joined cup: say whether to keep or remove it"
+    refusal = cup.ask("enter_roster", data=b"name\nA\nz")
+    assert refusal["message"].endswith(
+        "line 2: A is the name of a guest who has joined cup: say whether to keep or remove it"
     )
     assert list(cup.table) == ["a", "b"]
-    assert cup.do("import_roster", names=["b"], guests="keep")["tokens"][0]["token"] is None
-    [issued] = cup.do("import_roster", names=["A"], guests="remove")["tokens"]
+    assert cup.do("enter_roster", data=b"name\nb", guests="keep")["tokens"][0]["token"] is None
+    [issued] = cup.do("enter_roster", data=b"name\nA", guests="remove")["tokens"]
     assert cup["a"].expect("tournament_over", removed=True)
     assert cup["a"].expect("error", code="kicked")
     assert core.player(token=issued["token"]).welcome["registered"]

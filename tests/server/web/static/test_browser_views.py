@@ -55,7 +55,7 @@ def test_a_person_joins_a_knockout_and_goes_through_its_bracket(server, visit):
 @pytest.mark.parametrize("first", ["Join", "Sign in"])
 def test_a_person_on_a_roster_reports_present_with_a_token(server, visit, first):
     host, _ = open_tournament(server, [], "swiss")
-    [issued] = host.ask("import_roster", tournament="cup", names=["pia"])["tokens"]
+    [issued] = host.ask("enter_roster", tournament="cup", data=b"name\npia")["tokens"]
     page = visit(server, "/tournament/cup")
     page.get_by_role("button", name=first).click()
     page.get_by_label("Token", exact=True).fill(issued["token"])

@@ -94,7 +94,7 @@ def test_a_whole_evening_for_twelve(server, visit):
     expect(page.get_by_role("alert")).to_contain_text("line 6: équipe un is on line 1 too")
     page.locator("textarea").fill("\n".join(TYPED))
     press(page, "Add them")
-    issued += download(page, "Download tokens")
+    issued = download(page, "Download tokens")
     assert issued[-1]["display_name"] == "'=5+5"
     press(page, "Show the cards")
     expect(page.locator(".entry-card .qr")).to_have_count(11)
@@ -203,10 +203,10 @@ def test_mistakes_are_shown_where_they_are_and_can_be_undone(server, visit, tmp_
     page.locator("a.entry").click()
 
     press(page, "Add from a file")
-    for rows, shown in [([["Team"], ["a"], [" ", "x"]], "line 3"), ([["Team"], ["井"]], "Jing")]:
+    for rows, shown in [([["Team"], ["a"], [" ", "x"]], "line 3"), ([["Team"], ["井"]], "井")]:
         (path := tmp_path / f"{shown}.xlsx").write_bytes(workbook(rows))
         page.locator("dialog [type=file]").set_input_files(path)
-        expect(page.locator(".preview")).to_contain_text(shown)
+        expect(page.locator("dialog")).to_contain_text(shown)
     press(page, "Add them", "Show the cards")
     expect(page.locator(".entry-card")).to_have_count(1)
     look(page, "cards-desktop")

@@ -12,21 +12,26 @@ STATEMENTS: list[str] = [
     "CREATE INDEX members_by_tournament ON members (tournament, player)",
     *(
         f"CREATE INDEX members_by_{column} ON members ({column})"
-        for column in ("player", "person", "number", "address", "name_key")
+        for column in ("player", "person", "number", "address", "name_key", "file")
     ),
 ]
 
 # An entrant's rows were one JSON list, and each store has its own way to take that apart.
-_MOVE_ROWS = """INSERT INTO members (tournament, player, in_team, entrant, details)
-    SELECT tournament, player, CASE WHEN json_array_length({list}) > 1 THEN 1 ELSE 0 END,
+_MOVE_ROWS = """INSERT INTO members (tournament, player, file, in_team, entrant, details)
+    SELECT tournament, player, -tournament,
+        CASE WHEN json_array_length({list}) > 1 THEN 1 ELSE 0 END,
         coalesce((SELECT shown FROM display_names WHERE display_names.player = roster_rows.player),
             (SELECT name FROM players WHERE players.id = roster_rows.player), ''),
         CAST(item.value AS TEXT)
     FROM roster_rows, {items} ORDER BY tournament, player, item.key"""
-SQLITE = [_MOVE_ROWS.format(list="details", items="json_each(details) AS item")]
+SQLITE = [
+    _MOVE_ROWS.format(list="details", items="json_each(details) AS item"),
+    "DROP TABLE roster_rows",
+]
 POSTGRES = [
     _MOVE_ROWS.format(
         list="details::json",
         items="json_array_elements(details::json) WITH ORDINALITY AS item (value, key)",
-    )
+    ),
+    "DROP TABLE roster_rows",
 ]

@@ -1,4 +1,4 @@
-// Cards to print and cut: each has one entrant's private link, and its QR code.
+// Cards to print and cut: each has one person's private link, and its QR code.
 
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
@@ -11,14 +11,14 @@ import { paths } from "../router.js";
 import { pollPage } from "../views/missing.js";
 import { host } from "./connection.js";
 import { ask } from "./dialogs.js";
-import { issuedTokens, keepIssued } from "./issued.js";
+import { issuedTo, keepIssued, rosterRows } from "./issued.js";
 
 export function cardsView(signal, name) {
   const feed = new TournamentFeed(name);
   const [heading, lacking, cards] = [h("header.heading"), h("div"), h("div.entry-cards")];
   const file = h("input", { type: "file", accept: ".csv", hidden: true });
   file.onchange = async () => {
-    const rows = [...(await file.files[0].text()).matchAll(/^'?([\w.-]+)[,;](t[0-9a-f]+)\b/gm)];
+    const rows = [...(await file.files[0].text()).matchAll(/^"?'?([\w.-]+)"?[,;\t]"?(t[0-9a-f]+)\b/gm)];
     keepIssued(rows.map(([, name, token]) => ({ name, token })));
     toast(`The file has ${count(rows.length, "token")}.`);
     file.value = "";
@@ -28,13 +28,14 @@ export function cardsView(signal, name) {
   return pollPage(signal, 1000, page, "There is no such event on this server.", async () => {
     await feed.refresh();
     const { info, standings } = feed;
-    const tokens = issuedTokens();
-    const names = standings.filter(({ status }) => status === "active").map(({ name }) => name);
-    const tokenOf = (name) => tokens.get(name.toLowerCase());
+    const active = standings.filter(({ status, yardstick }) => status === "active" && !yardstick);
+    // A paired phone may not read the roster, and has only the tokens of those whom it added.
+    const people = host.welcome.paired
+      ? active.map(({ name }) => ({ name, token: issuedTo(name) }))
+      : await rosterRows(info);
     const address = (await publicOrigin()) + paths.tournament(info.name);
     const drawn = [];
-    for (const name of names.filter(tokenOf))
-      drawn.push(await card(info, name, address, tokenOf(name)));
+    for (const one of people.filter(({ token }) => token)) drawn.push(await card(info, one, address));
     fill(
       heading,
       h(
@@ -49,18 +50,9 @@ export function cardsView(signal, name) {
         drawn.length > 0 && button("Print", () => print(), "primary"),
       ),
     );
-    const without = standings.filter(
-      ({ name, status, online, yardstick }) =>
-        status === "active" && !(tokenOf(name) || online || yardstick),
-    );
-    fill(
-      lacking,
-      without.length > 0 &&
-        lackingNotice(
-          without.map(({ name }) => name),
-          file,
-        ),
-    );
+    const online = new Set(active.filter((row) => row.online).map(({ name }) => name));
+    const without = people.filter((one) => !one.token && (one.member || !online.has(one.name)));
+    fill(lacking, without.length > 0 && lackingNotice(without, file));
     fill(
       cards,
       drawn.length || without.length ? drawn : empty("Those whom you add get a card here."),
@@ -68,7 +60,7 @@ export function cardsView(signal, name) {
   });
 }
 
-async function card(info, name, address, token) {
+async function card(info, { name, token, member }, address) {
   return h(
     "article.entry-card",
     { "data-key": token },
@@ -76,27 +68,31 @@ async function card(info, name, address, token) {
     h(
       "div",
       h("small", titleOf(info)),
-      h("h2", nameOf(name)),
+      h("h2", member ? h("bdi", member) : nameOf(name)),
+      member && h("small", nameOf(name)),
       h("p", "Scan the code, or go to ", h("b", address), " and give this token:"),
       h("code", token),
     ),
   );
 }
 
-function lackingNotice(names, file) {
+function lackingNotice(people, file) {
+  const names = people.map(({ name, member }) => member || nameOf(name));
+  const waiting = people.map(({ name, member_id }) => member_id || name);
   const renew = () =>
     ask({
       title: `Make ${count(names.length, "new token")}?`,
       words: `The present tokens of ${names.join(", ")} stop working, in every event.`,
       yes: "Yes, make them",
       async send() {
-        for (const name of names.filter((name) => !issuedTokens().has(name.toLowerCase())))
-          keepIssued((await host.ask("reset_token", { name })).tokens);
+        // After a refusal, a second try goes on with those who are left.
+        for (; waiting.length; waiting.shift())
+          keepIssued((await host.ask("reset_token", { name: waiting[0] })).tokens);
       },
     });
   return h(
     "section.card.toolbar",
-    h("p", `This browser has no token for ${count(names.length, "absent entrant")}.`),
+    h("p", `This browser has no token for ${count(names.length, "absent player")}.`),
     button("Open a file of tokens", () => file.click()),
     !host.welcome.helps && button("Make new tokens", renew),
   );

@@ -3,6 +3,7 @@
 import { allPages } from "../net/pages.js";
 import { saveFile } from "../save-file.js";
 import { host } from "./connection.js";
+import { rosterTable } from "./issued.js";
 
 // Text that a spreadsheet would take for a formula gets an apostrophe before it.
 function cell(value) {
@@ -15,7 +16,9 @@ function cell(value) {
 const saveTable = (name, rows) =>
   saveFile(name, ["\ufeff", ...rows.map((row) => `${row.map(cell).join()}\r\n`)], "text/csv");
 
-export const downloadTokens = (info, { table }) => saveTable(`${info.name}-tokens.csv`, table);
+export async function downloadTokens(info) {
+  saveTable(`${info.name}-tokens.csv`, await rosterTable(info));
+}
 
 export async function downloadResults({ name }) {
   const table = await allPages(host, "get_results", { tournament: name }, "table");

@@ -5,10 +5,12 @@ import { count, pointsText } from "../format.js";
 import { nameOf } from "../names.js";
 import { byGroup } from "../parts/standings.js";
 import { isOver } from "../parts/tournament-facts.js";
-import { button, empty, playerLink, presence, table } from "../parts/widgets.js";
+import { attempt, button, empty, playerLink, presence, table } from "../parts/widgets.js";
 import { go, paths } from "../router.js";
 import { host } from "./connection.js";
 import { ask, field, menu, menuButton, reasonField } from "./dialogs.js";
+import { rosterRows } from "./issued.js";
+import { showMembers } from "./members.js";
 import { accountActions } from "./players.js";
 import { addFromFile, addByName } from "./roster.js";
 
@@ -33,7 +35,7 @@ export function peopleTab({ info, standings }, redraw) {
         ),
     },
     started && { label: "Points", class: "figure", cell: (row) => pointsText(row.points) },
-    { label: "", cell: (row) => menuButton(row.name, () => manage(info, row, active, redraw)) },
+    { label: "", cell: (row) => menuButton(row.name, attempt(() => manage(info, row, active, redraw))) },
   ];
   return [
     !isOver(info) &&
@@ -41,7 +43,7 @@ export function peopleTab({ info, standings }, redraw) {
         "div.toolbar",
         h("b", { role: "status" }, summary),
         button("Add people", () => addByName(info, redraw)),
-        !host.welcome.paired && button("Add from a file", () => addFromFile(info, redraw)),
+        !host.welcome.paired && button("Add from a file", () => addFromFile(info, redraw, !standings.length)),
         button("Cards", () => go(paths.hostCards(info.name))),
       ),
     standings.length
@@ -50,7 +52,9 @@ export function peopleTab({ info, standings }, redraw) {
   ];
 }
 
-function manage(info, { name, status, seed }, active, redraw) {
+async function manage(info, { name, status, seed }, active, redraw) {
+  const people = host.welcome.paired ? [] : await rosterRows(info);
+  const isTeam = people.some((one) => one.name === name && one.member_id);
   const about = { tournament: info.name, name };
   const question = (verb, type, words) => () =>
     ask({
@@ -84,6 +88,7 @@ function manage(info, { name, status, seed }, active, redraw) {
   const ranksLast = "They forfeit any game under way, and rank last.";
   const stayLost = "Forfeited games stay lost. To have them played, use Undo in the record.";
   menu(nameOf(name), {
+    Members: isTeam && (() => showMembers(info.name, name, people)),
     "Change the seed": info.status === "open" && !out && !host.welcome.helps && reseed,
     Withdraw: !out && !isOver(info) && withdraw,
     Disqualify:

@@ -8,7 +8,7 @@ import { attempt, button, card, copyField, empty, form, openDialog } from "../pa
 import { playerLink, table, toast } from "../parts/widgets.js";
 import { host } from "./connection.js";
 import { ask, field, menu, menuButton, reasonField } from "./dialogs.js";
-import { keepIssued, moveIssued } from "./issued.js";
+import { keepIssued } from "./issued.js";
 import { recordList } from "./record.js";
 
 const SHOWN = 200;
@@ -111,11 +111,7 @@ export function accountActions(name, redraw) {
       title: `Rename ${who}`,
       fields: field("The new name", nameInput("to", labelOf(name).replace(` (${name})`, ""))),
       yes: "Rename",
-      async send({ to }) {
-        await host.ask("rename_player", { name, to });
-        // The handle has followed the name, and the old one still finds the player.
-        moveIssued(name, (await host.ask("get_player", { name, brief: true })).name);
-      },
+      send: ({ to }) => host.ask("rename_player", { name, to }),
     }),
     "Make a new token": question({
       title: `A new token for ${who}?`,
@@ -158,7 +154,7 @@ export function accountActions(name, redraw) {
         "Their name, address, files and roster rows are deleted for good. Opponents keep their " +
         "games and tables.",
       yes: "Yes, erase",
-      send: () => host.ask("erase_player", { name }).then(() => moveIssued(name, null)),
+      send: () => host.ask("erase_player", { name }),
     }),
   };
 }

@@ -2,13 +2,14 @@
 
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
-import { Refusal } from "../net/connection.js";
-import { button, form, openDialog, sentence, table } from "../parts/widgets.js";
+import { attempt, button, form, openDialog, sentence } from "../parts/widgets.js";
 import { go, paths } from "../router.js";
 import { host } from "./connection.js";
 import { field, select } from "./dialogs.js";
 import { downloadTokens } from "./downloads.js";
 import { keepIssued } from "./issued.js";
+import { askToUndo } from "./putting-right.js";
+import { previewOf } from "./roster-preview.js";
 
 const MAX_BYTES = 2 * 1024 * 1024;
 const GUESTS = {
@@ -24,9 +25,19 @@ function guestsField() {
   return element;
 }
 
+/** A paired phone may not send a roster, so it adds the names one by one. */
+async function addEach({ tournament, data }) {
+  const tokens = [];
+  for (const name of new TextDecoder().decode(data).match(/\S.*/g) ?? []) {
+    tokens.push(...(await host.ask("add_entrant", { tournament, name })).tokens);
+    keepIssued(tokens);
+  }
+  return { tokens };
+}
+
 async function enter(info, fields, guests, dialog, redraw) {
-  const reply = await host
-    .ask("enter_roster", { ...fields, tournament: info.name, guests: fields.guests || null })
+  const request = { ...fields, tournament: info.name, guests: fields.guests || null };
+  const reply = await (host.welcome.paired ? addEach(request) : host.ask("enter_roster", request))
     .catch((error) => {
       guests.hidden &&= error.code !== "conflict";
       throw error;
@@ -36,23 +47,27 @@ async function enter(info, fields, guests, dialog, redraw) {
   redraw();
   const fresh = reply.tokens.filter(({ token }) => token).length;
   const known = reply.tokens.length - fresh;
-  const toCards = () => {
-    done.close();
-    go(paths.hostCards(info.name));
-  };
+  const entrants = new Set(reply.tokens.map(({ name }) => name)).size;
+  const instead = (action) =>
+    attempt(() => {
+      done.close();
+      return action();
+    });
   const done = openDialog(
-    `Added ${count(reply.tokens.length, "entrant")}`,
+    `Entered ${count(entrants, "entrant")}`,
     h(
       "div.stack",
       fresh > 0 &&
-        h("p", "Each new entrant has a private link. Print the cards, or mail the tokens."),
-      known > 0 && h("p", `${count(known, "entrant")} had an account already, and keep its token.`),
-      fresh > 0 &&
-        h(
-          "div.actions",
-          button("Download tokens", () => downloadTokens(info, reply)),
-          button("Show the cards", toCards, "primary"),
-        ),
+        h("p", `${count(fresh, "newcomer")} got a private link. Print the cards, or mail the tokens.`),
+      known > 0 && h("p", `${count(known, "token")} from before will go on working.`),
+      h(
+        "div.actions",
+        !host.welcome.paired && [
+          button("Undo", instead(() => askToUndo(info, null, redraw)), "quiet"),
+          button("Download tokens", attempt(() => downloadTokens(info))),
+        ],
+        button("Show the cards", instead(() => go(paths.hostCards(info.name))), "primary"),
+      ),
     ),
   );
 }
@@ -75,90 +90,98 @@ export function addByName(info, redraw) {
   );
 }
 
-export function addFromFile(info, redraw) {
-  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx", required: true });
-  const column = h("input", {
-    name: "column",
-    maxlength: 200,
-    list: "headings",
-    autocomplete: "off",
-  });
-  const [headings, preview, guests] = [
-    h("datalist", { id: "headings" }),
-    h("div.preview"),
-    guestsField(),
+/** Fills a choice, which is shown only if there is something to choose from. */
+function offer(control, options, chosen) {
+  const titles = [...(chosen ? [] : [""]), ...new Set(options)];
+  fill(
+    control,
+    titles.map((title) => h("option", { value: title }, title || "Choose…")),
+  );
+  control.value = chosen ?? "";
+  control.parentElement.hidden = options.length < (chosen ? 2 : 1);
+}
+
+export function addFromFile(info, redraw, isFirst) {
+  const accept = ".csv,.tsv,.txt,.xlsx,.xls,.ods";
+  const file = h("input", { type: "file", accept, required: true });
+  const [sheet, column, preview, guests] = [h("select"), h("select"), h("div.stack"), guestsField()];
+  const replace = select("replace", { true: "Take them out", false: "Keep them" });
+  const confirm = h("button.primary.large", "Add them");
+  const questions = [
+    field("The sheet", sheet),
+    field("The column that names the entrants", column, "With a column of teams, each row is a member."),
   ];
+  const missing = field("People from earlier files who are not in this one", replace);
+  // What the host has chosen, and the bytes, so that what is entered is what was shown.
+  let asked = null;
 
-  async function source() {
-    if (file.files[0].size > MAX_BYTES)
-      throw new Refusal({ code: "too_large", message: "The file is larger than 2 MB." });
-    const bytes = await file.files[0].arrayBuffer().catch(() => {
-      throw new Refusal({ code: "changed", message: "The file has changed: choose it again." });
-    });
-    return { data: new Uint8Array(bytes), column: column.value.trim() || null };
-  }
-
-  async function show() {
-    if (!file.files.length) return fill(preview);
-    try {
-      const roster = await host.ask("preview_roster", {
-        ...(await source()),
-        tournament: info.name,
-      });
-      column.placeholder = roster.column;
-      fill(
-        headings,
-        roster.columns.map((value) => h("option", { value })),
-      );
-      fill(preview, previewTable(roster));
-    } catch (error) {
-      if (!error.code) throw error;
-      guests.hidden &&= error.code !== "conflict";
-      fill(preview, h("p.problem", { role: "alert" }, sentence(error.message)));
-    }
-  }
-
-  async function submit(fields) {
+  function clear() {
+    asked = null;
     fill(preview);
-    await enter(
-      info,
-      { ...fields, ...(await source()), close: fields.close === "true" },
-      guests,
-      dialog,
-      redraw,
-    );
+    for (const element of [...questions, missing]) element.hidden = true;
   }
 
-  file.onchange = column.onchange = show;
+  async function open() {
+    clear();
+    if (!file.files.length) return;
+    if (file.files[0].size > MAX_BYTES) return complain("the file is larger than 2 MB");
+    const bytes = await file.files[0].arrayBuffer().catch(() => null);
+    if (!bytes) return complain("the file cannot be read: choose it again");
+    await show({ data: new Uint8Array(bytes), tournament: info.name });
+  }
+
+  const complain = (words) => fill(preview, h("p.problem", { role: "alert" }, sentence(words)));
+
+  async function show(request) {
+    asked = request;
+    confirm.disabled = true;
+    fill(preview, h("p.faint", "Reading the file…"));
+    const roster = await host.ask("preview_roster", request).catch((error) => {
+      if (!error.code) throw error;
+      return { error };
+    });
+    if (asked !== request) return;
+    if (roster.error) {
+      guests.hidden &&= roster.error.code !== "conflict";
+      return complain(roster.error.message);
+    }
+    offer(sheet, roster.sheets, roster.sheet);
+    offer(column, roster.choices, roster.column);
+    const gone = roster.changes.some(({ kind }) => kind === "gone");
+    missing.hidden = !(gone || roster.others);
+    replace.value = String(request.replace ?? gone);
+    fill(preview, previewOf(roster, isFirst));
+    const onlyAdds = roster.changes.every(({ kind }) => kind === "new");
+    confirm.textContent = onlyAdds ? "Add them" : "Make these changes";
+    confirm.disabled = Boolean(roster.question);
+  }
+
+  async function submit({ close }) {
+    if (asked) await enter(info, { ...asked, close: close === "true" }, guests, dialog, redraw);
+  }
+
+  file.onchange = open;
   // So that choosing the same file again, once it is mended, counts as a change.
-  file.onclick = () => (file.value = "");
+  file.onclick = () => {
+    file.value = "";
+    clear();
+  };
+  sheet.onchange = () => show({ ...asked, sheet: sheet.value || null, column: null });
+  column.onchange = () => show({ ...asked, column: column.value || null });
+  replace.onchange = () => show({ ...asked, replace: replace.value === "true" });
+  guests.onchange = ({ target }) => asked && show({ ...asked, guests: target.value || null });
+  clear();
   const dialog = openDialog(
     "Add from a file",
     form(
       submit,
-      field("A spreadsheet, as CSV or XLSX", file, "Its other columns are kept for you alone."),
-      field("The column with the names", column),
-      headings,
+      field("A spreadsheet, or a newer version of one", file, "Only the entrants' names are shown to others."),
+      questions,
       preview,
-      field("Others may join too", select("close", { true: "No", false: "Yes" })),
+      missing,
       guests,
-      h("button.primary.large", "Add them"),
+      field("Others may join too", select("close", { true: "No", false: "Yes" })),
+      confirm,
     ),
   );
-}
-
-function previewTable({ entrants }) {
-  const columns = [
-    {
-      label: count(entrants.length, "entrant"),
-      cell: (row) => h("bdi", row.display_name ?? row.name),
-    },
-    { label: "Plays as", class: "faint", cell: (row) => row.name },
-    entrants.some(({ rows }) => rows > 1) && {
-      label: "Rows",
-      class: "figure",
-      cell: (row) => row.rows,
-    },
-  ];
-  return table(columns.filter(Boolean), entrants);
 }
