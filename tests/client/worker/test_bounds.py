@@ -4,6 +4,7 @@ The bots reach only for files and ports that the test made.
 """
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -310,3 +311,20 @@ def test_a_process_that_was_left_stopped_goes_on_in_its_bots_turn(duel):
     """The kernel leaves one so if it is born just as its bot's turn ends."""
     game = duel(codingame_bot("import signal", "ply or os.kill(os.getpid(), signal.SIGSTOP)"))
     assert not game.problem
+
+
+async def test_a_sandbox_that_has_just_started_can_be_signalled(tmp_path):
+    """A signal goes to its process group, which bubblewrap makes last of all."""
+    built = await Builder(load_settings(), CORE).build("bot.py", b"pass", None, tmp_path)
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {CORE})  # on one core, as on a worker, the race is lost half the time
+    try:
+        for _ in range(15):
+            async with SandboxedPlayer("bot", built, lambda: CORE).seat() as seat:
+                await seat.prepare()
+                leader = seat.sandbox.box._leader
+                has_its_group = os.getpgid(leader) == leader
+                os.kill(leader, signal.SIGKILL)
+            assert has_its_group
+    finally:
+        os.sched_setaffinity(0, cores)

@@ -168,7 +168,7 @@ class Box:
         except ProcessLookupError:
             return
         root = self._root = Path(f"/proc/{leader}/root")
-        while not _has_its_own_proc(root):
+        while not (_has_its_own_proc(root) and _leads_its_group(leader)):
             await trio.sleep(0.001)
         self._leader, self._processes = leader, Processes(str(root))
         self.set_up.set()
@@ -213,6 +213,13 @@ def _has_its_own_proc(root: Path) -> bool:
     """Until bubblewrap has changed the root, this path leads to the machine's processes."""
     with suppress(OSError):
         return (root / "proc").stat().st_dev != Path("/proc").stat().st_dev
+    return False
+
+
+def _leads_its_group(leader: int) -> bool:
+    """Bubblewrap makes the group last of all, and until then a signal to it would be lost."""
+    with suppress(ProcessLookupError):
+        return os.getpgid(leader) == leader
     return False
 
 
