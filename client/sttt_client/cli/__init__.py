@@ -41,12 +41,13 @@ _SECTIONS = {
         "tournament": "Create, run and follow tournaments.",
         "worker": "Build and play handed-in bots, in a sandbox.",
         "admin": "Kick, ban, back up and more.",
+        "restore": "Put a server's data back from a backup.",
         "copy-data": "Copy a server's SQLite data into PostgreSQL.",
         "check-server": "Check that a server follows the specification.",
     },
 }
 _COMMANDS = [name for section in _SECTIONS.values() for name in section]
-_OTHER_PACKAGES_COMMANDS = ("serve", "copy-data", "check-server")
+_OTHER_PACKAGES_COMMANDS = ("serve", "restore", "copy-data", "check-server")
 _INTERRUPTED = 130
 _MEANT = {
     **{name: f"games {name}" for name in ("list", "show", "replay", "export")},

@@ -244,8 +244,8 @@ def _label(server: Server, name: str) -> str:
 def erase_player(server: Server, name: str, yes: bool) -> None:
     """Delete a player's account, name, address and files.
 
-    Its games and tournament results stay, under an alias. Backups and the server's log are not
-    changed.
+    Its games and tournament results stay, under an alias. It goes from the server's own backups
+    too.
 
     \b
     Example:
@@ -306,19 +306,21 @@ def registration(server: Server, state: str) -> None:
 
 
 @admin.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @click.option("--replace", is_flag=True, help="Replace an earlier backup of that name.")
 @server_options
-def backup(server: Server, file: Path, replace: bool) -> None:
-    """Copy the running server's data to FILE on the server's machine.
+def backup(server: Server, file: Path | None, replace: bool) -> None:
+    """Back the running server up now: among its own backups, or to FILE on its machine.
+
+    It also does so by itself, each day and after each event. See `sttt restore`.
 
     \b
-    Example:
-      sttt admin backup before-the-final.db
+    Examples:
+      sttt admin backup
+      sttt admin backup /media/stick/before-the-final.db
     """
-    path = file.absolute()
-    run(back_up, server, path, replace)
-    click.echo(f"Backed up to {path}.")
+    path = run(back_up, server, file and file.absolute(), replace)
+    click.echo(f"Backed up to {printable(path)}.")
 
 
 @admin.command()

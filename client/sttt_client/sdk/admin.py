@@ -34,9 +34,15 @@ async def pairing_code(server: Server) -> tuple[str, str | None]:
     return made.code, page and f"{page}/host"
 
 
-async def back_up(server: Server, path: Path, replace: bool = False) -> None:
+async def back_up(server: Server, path: Path | None = None, replace: bool = False) -> str:
+    """Gives the file's path on the server's machine."""
     async with as_host(server, patience=_LONG_PATIENCE_SECONDS) as connection:
-        await connection.request(messages.Backup(path=str(path), replace=replace or None), Ok)
+        request = messages.Backup(path=str(path) if path else None, replace=replace or None)
+        await connection.request(request, Ok)
+        if path:
+            return str(path)
+        kept = await connection.request(messages.GetBackups(), messages.Backups)
+        return str(Path(kept.folder, kept.backups[0].name))
 
 
 async def erase(server: Server, name: str) -> str:

@@ -6,6 +6,7 @@ Build them with keywords. Later releases may add optional fields anywhere.
 from typing import TypeVar
 
 from .admin import *  # noqa: F403
+from .backups import *  # noqa: F403
 from .base import Event as Event
 from .base import HostRequest as HostRequest
 from .base import Labelled as Labelled

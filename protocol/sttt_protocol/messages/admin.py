@@ -1,9 +1,8 @@
 """The host's controls."""
 
 from collections.abc import Iterable
-from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from .base import Event, GameId, HostRequest, Labelled, Name, Note, PrivateRequest, Request, Typed
 
@@ -147,13 +146,6 @@ class VoidGame(HostRequest):
 
 class SetRegistration(HostRequest):
     open: bool
-
-
-class Backup(PrivateRequest):
-    """Copies the database to a new file, at an absolute path on the server's machine."""
-
-    path: Annotated[str, Meta(min_length=1, max_length=1024)]
-    replace: bool | None = None  # an earlier backup at that path, and never any other file
 
 
 class Drain(PrivateRequest):

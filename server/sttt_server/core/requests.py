@@ -7,7 +7,6 @@ session, which keeps the order.
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from sttt_protocol import ErrorCode, Refusal, codec
@@ -16,12 +15,11 @@ from sttt_protocol import messages as m
 from .. import addresses
 from ..services.accounts import helpers
 from ..services.games import actions
-from ..services.records import audit, rights
+from ..services.records import rights
 from ..services.requests import COMMANDS, QUERIES
 from ..settings import is_loopback
-from ..store.base import Database, StoreError
 from ..store.notices import Snapshot
-from . import greeting
+from . import backups, greeting
 from .games import LiveGame
 from .link import in_the_clear
 from .onlookers import Onlookers
@@ -46,7 +44,9 @@ class Requests:
             m.Unwatch: self._unwatch,
             m.FindAdminToken: self._find_admin_token,
             m.GetAddress: self._get_address,
-            m.Backup: self._backup,
+            m.Backup: partial(backups.take, state.commits.store),
+            m.GetBackups: partial(backups.show, state.commits),
+            m.ReadBackup: partial(backups.read, state.commits.store),
             m.Drain: self._drain,
             **dict.fromkeys((m.Resign, m.Abort, m.OfferDraw), self._may_end_game),
         }
@@ -142,7 +142,10 @@ class Requests:
 
     def _answer_host(self, session: Session, request: m.HostRequest, reply: m.Event | None) -> None:
         """The host's next request waits for what this one has set off, such as a new round."""
-        session.reply(request, reply)
+        if isinstance(reply, m.Erased):
+            backups.follow_erasure(self._state.commits.store, session, request, reply)
+        else:
+            session.reply(request, reply)
         if (preparations := self._state.commits.preparations).under_way:
             session.pause()
             preparations.after_all(session.resume)
@@ -221,19 +224,6 @@ class Requests:
 
     def _get_address(self, session: Session, request: m.GetAddress) -> None:
         session.look_up(request, lambda _: addresses.of_the_page(self._state.settings))
-
-    def _backup(self, session: Session, request: m.Backup) -> None:
-        def copy(_: Database) -> None:
-            try:
-                self._state.commits.store.backup(Path(request.path), replace=bool(request.replace))
-            except StoreError as error:
-                raise Refusal(ErrorCode.CONFLICT, str(error)) from None
-
-        if not Path(request.path).is_absolute():
-            raise Refusal(ErrorCode.BAD_MESSAGE, "`path` must be absolute")
-        record = partial(audit.record, action="backup", subject=request.path)
-        reply = partial(session.reply, request)
-        session.look_up(request, copy, lambda request, _: session.submit(request, record, reply))
 
     def _drain(self, session: Session, request: m.Drain) -> None:
         self._upkeep.drain()

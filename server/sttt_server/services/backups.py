@@ -3,15 +3,19 @@
 Both follow from comparing the database with its backups, so a crash loses no reminder.
 """
 
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import structlog
 
 from sttt_protocol.clock import DAY_MS
+from sttt_protocol.messages import Limits
 
-from ..store.base import StoreError
-from ..store.sqlite import files
+from ..store.base import Batch, Job, StoreError, Transaction, Unavailable
+from ..store.sqlite import SqliteStore, files
 from ..store.sqlite.backups import Backups
+from .accounts.erasing import erase_player
 
 _FINISHED_EVENTS = "SELECT id FROM tournaments WHERE status = 'finished'"
 _ERASED_PLAYERS = "SELECT player FROM erasures"
@@ -22,8 +26,11 @@ def catch_up(backups: Backups) -> None:
     """Does whatever is due. It is slow if there is something, so keep it off the event loop."""
     with backups.lock:
         try:
-            if reason := _due(backups):
-                backups.take(reason)
+            try:
+                if reason := _due(backups):
+                    backups.take(reason)
+            finally:
+                erase_from_backups(backups)
         except StoreError as error:
             if not backups.trouble:
                 log.error("backup_failed", error=str(error))
@@ -44,3 +51,36 @@ def _due(backups: Backups) -> str | None:
 
 def _ids(database: Path, sql: str) -> set[int]:
     return {number for (number,) in files.peek(database, sql)}
+
+
+def erase_from_backups(backups: Backups) -> None:
+    """Raises StoreError if one of them cannot be changed, once it has changed the others."""
+    with backups.lock:
+        erased, failed = _ids(backups.database, _ERASED_PLAYERS), None
+        if erased <= backups.erased:
+            return
+        for backup in backups.all():
+            try:
+                if missed := erased - _ids(backup.path, _ERASED_PLAYERS):
+                    backups.rewrite(backup, partial(_erase, missed))
+            except (StoreError, Unavailable):
+                failed = backup.path
+        if failed:
+            raise StoreError(
+                f"an erased player is still in the backup {failed}: make room on the disk, "
+                "or delete that file"
+            )
+        backups.erased = erased
+
+
+def _erase(players: set[int], folder: Path) -> None:
+    def erase_all(tx: Transaction) -> None:
+        for player in players:
+            erase_player(tx, player)
+
+    job = Job(erase_all, done=lambda _: None, failed=lambda _: None)
+    with closing(SqliteStore(folder)) as store:
+        store.join()
+        store.attempt(Batch(jobs=[job]), Limits(), draining=True)
+    if job.error:
+        raise job.error

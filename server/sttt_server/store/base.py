@@ -15,7 +15,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from sttt_protocol.messages import Limits
@@ -231,7 +230,7 @@ class Batch:
 
 
 class Store(ABC):
-    """The writer's side. One thread at a time uses it, apart from `open_reader` and `backup`."""
+    """The writer's side. One thread at a time uses it, apart from `open_reader`."""
 
     node: int
     kind: str
@@ -255,9 +254,6 @@ class Store(ABC):
 
     @abstractmethod
     def open_reader(self) -> "Reader": ...
-
-    @abstractmethod
-    def backup(self, path: Path, *, replace: bool = False) -> None: ...
 
     @abstractmethod
     def close(self) -> None: ...

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 import psycopg
@@ -164,9 +163,6 @@ class PostgresStore(Store):
 
     def open_reader(self) -> Reader:
         return _Reader(self._address)
-
-    def backup(self, path: Path, *, replace: bool = False) -> None:
-        raise StoreError("this server keeps its data in PostgreSQL: back it up with pg_dump")
 
     def close(self) -> None:
         with suppress(Unavailable):

@@ -191,8 +191,5 @@ class SqliteStore(Store):
     def open_reader(self) -> Reader:
         return _Reader(self._path, self._clock)
 
-    def backup(self, path: Path, *, replace: bool = False) -> None:
-        files.back_up(self._path, path, replace=replace)
-
     def close(self) -> None:
         self.link.close()

@@ -5,6 +5,7 @@ import { poll } from "../lifetime.js";
 import { tournamentList } from "../parts/tournament-facts.js";
 import { attempt, card } from "../parts/widgets.js";
 import { paths } from "../router.js";
+import { backupsCard } from "./backups.js";
 import { host } from "./connection.js";
 import { PRESETS } from "./presets.js";
 import { createEvent } from "./terms.js";
@@ -25,6 +26,6 @@ export function eventsView(signal) {
   return h(
     "div.halves",
     card("New event", h("div.presets", PRESETS.map(preset))),
-    card("Events", list),
+    h("div.stack", card("Events", list), backupsCard(signal)),
   );
 }
