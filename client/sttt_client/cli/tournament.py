@@ -21,7 +21,7 @@ from . import (
     tournament_setup,
     tournament_teaching,
 )
-from .common import NAME, ask, json_option, print_json, run, server_options
+from .common import NAME, PLAYER, ask, json_option, print_json, run, server_options
 
 _name = click.argument("name", type=NAME)
 
@@ -160,7 +160,7 @@ def bracket(server: Server, name: str, as_json: bool) -> None:
 
 @tournament.command()
 @_name
-@click.argument("players", type=NAME, nargs=-1)
+@click.argument("players", type=PLAYER, nargs=-1)
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @server_options
@@ -176,8 +176,10 @@ def history(
     if not ask(server, m.GetStandings(name), m.Standings).info.traits.fitted:
         raise ClientError(f"{name} is not a league, so it has no ratings of its own")
     found = ask(server, m.GetLeagueHistory(name, list(players)), m.LeagueHistory)
-    known = {line.name.lower() for line in found.lines}
-    if missing := [player for player in players if player.lower() not in known]:
+    known = {
+        name.casefold() for line in found.lines for name in (line.name, found.label(line.name))
+    }
+    if missing := [player for player in players if player.casefold() not in known]:
         raise ClientError(f"{missing[0]} is not in {name}")
     if as_json:
         print_json(found)

@@ -7,12 +7,12 @@ from sttt_protocol import messages as m
 from ..sdk.address import Server
 from ..text import printable
 from ..tournaments import token_files
-from .common import NAME, TEXT, ask, confirm, run, server_options, yes_option
+from .common import NAME, PLAYER, TEXT, ask, confirm, run, server_options, yes_option
 from .tournament_setup import house_level
 from .tournament_terms import NOTE
 
 _name = click.argument("name", type=NAME)
-_player = click.argument("player", type=NAME)
+_player = click.argument("player", type=PLAYER)
 _note = click.option("--note", type=NOTE, help="The reason, for the record.")
 
 
@@ -131,7 +131,9 @@ def withdraw(server: Server, name: str, player: str, note: str | None, yes: bool
       sttt tournament withdraw cup team-7 --note "had to leave"
     """
     entry = ask(server, m.GetEntryStatus(name, player), m.EntryStatus)
-    costs = [f"{entry.forfeits} of its games against {entry.opponent}"] * bool(entry.forfeits)
+    costs = [f"{entry.forfeits} of its games against {entry.label(entry.opponent or '')}"] * bool(
+        entry.forfeits
+    )
     costs += ["its place in the bracket"] * entry.withdrawal_is_final
     if costs:
         confirm(f"{player} forfeits {' and '.join(costs)}.", yes)

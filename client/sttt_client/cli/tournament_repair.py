@@ -1,4 +1,4 @@
-"""The commands of `sttt tournament` that put one right: `correct` and `undo`."""
+"""The commands of `sttt tournament` that put one right: `correct`, `undo` and `reason`."""
 
 import click
 
@@ -94,4 +94,23 @@ def undo(server: Server, name: str, action: int | None, yes: bool) -> None:
     run(token_files.refresh, server)
 
 
-COMMANDS = [correct, undo]
+@click.command()
+@_name
+@click.argument("number", type=click.IntRange(1, 2**53))
+@click.argument("text", type=NOTE, required=False)
+@click.option("--remove", is_flag=True, help="Leave it with no reason.")
+@server_options
+def reason(server: Server, name: str, number: int, text: str | None, remove: bool) -> None:
+    """Change the reason that was given for an action, which has this NUMBER in `log`.
+
+    \b
+    Example:
+      sttt tournament reason cup 12 "power cut"
+    """
+    if bool(text) == remove:
+        raise click.UsageError("Give either the new reason or --remove.")
+    ask(server, m.EditReason(name, number, text), m.Ok)
+    click.echo("The reason is removed." if remove else "The reason is changed.")
+
+
+COMMANDS = [correct, undo, reason]

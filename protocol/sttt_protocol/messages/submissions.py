@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from ..record import GameRecord
 from ..rules import Result, Side
-from .base import Event, GameId, HostRequest, Labelled, Name, Request, Serial, Token
+from .base import Event, GameId, HostRequest, Labelled, Name, Request, Serial, Token, Typed
 
 Speaks = Literal["python", "codingame", "riddles", "uabc", "tcp"]
 WITHOUT_OPENINGS = ("codingame", "uabc")  # these can only follow a game from its first move
@@ -28,7 +28,7 @@ class TeamRequest(Request, kw_only=True):
 
     tournament: Name
     token: Token
-    team: Name | None = None
+    team: Typed | None = None
 
 
 class BeginUpload(TeamRequest):
@@ -127,7 +127,7 @@ class GetBotReports(TeamRequest):
     game: GameId | None = None
     cursor: Serial | None = None
     version: VersionNumber | None = None
-    opponent: Name | None = None
+    opponent: Typed | None = None
     outcome: Literal["won", "drawn", "lost", "forfeited"] | None = None
 
 

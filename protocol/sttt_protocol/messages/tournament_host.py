@@ -201,6 +201,14 @@ class UndoAction(HostRequest):
     action: Serial | None = None
 
 
+class EditReason(HostRequest):
+    """Changes the `note` that was given with an action in the record, or with none removes it."""
+
+    tournament: Name
+    action: Serial
+    note: Note | None = None
+
+
 class PreviewUndo(HostRequest):
     tournament: Name
     action: Serial | None = None

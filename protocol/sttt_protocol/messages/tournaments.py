@@ -258,6 +258,7 @@ class TournamentLogEntry(Struct, omit_defaults=True):
     number: int = 0
     undone: bool = False
     can_undo: bool = False
+    reason: str = ""  # the part of `note` that is in the host's own words
 
 
 class Corrections(Event):

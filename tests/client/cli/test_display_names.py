@@ -115,3 +115,14 @@ def test_a_bot_does_not_play_with_a_persons_saved_token(run, players):
     assert players[0].ask("get_player", name="ada")["human"]
     run("register ada --bot --token", token)
     run("register ada --bot")
+
+
+def test_a_tournaments_commands_take_the_name_too(run, players):
+    run("tournament create cup --format swiss")
+    run("tournament add cup", "Los Niños")
+    run("tournament withdraw cup --yes --note rude", "los niños")
+    [line] = [line for line in run("tournament log cup").splitlines() if "rude" in line]
+    assert "Los Niños" in line
+    run("tournament reason cup", line.split()[0], "went home")
+    log = run("tournament log cup")
+    assert "went home" in log and "rude" not in log

@@ -7,6 +7,7 @@ up again for each request, so that withdrawing it takes effect at once, on every
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
+from ...domain.display_names import key
 from ...store.base import Database, Transaction
 from .. import tournaments
 from ..records import players, rights
@@ -69,9 +70,16 @@ def _names(db: Database, tournament: tournaments.Tournament) -> list[str]:
     return [name for (name,) in found]
 
 
+def _helper_name(db: Database, tournament: tournaments.Tournament, typed: str) -> str:
+    """As it was first given, if there is such a helper: "ann" is "Ann"."""
+    name, known = display_names.read(typed), _names(db, tournament)
+    return name if name in known else next((one for one in known if key(one) == key(name)), name)
+
+
 @command(m.AddHelper)
 def add_helper(tx: Transaction, caller: Caller, request: m.AddHelper) -> m.HelperToken:
-    tournament, name = tournaments.named(tx, request.tournament), display_names.read(request.helper)
+    tournament = tournaments.named(tx, request.tournament)
+    name = _helper_name(tx, tournament, request.helper)
     if len({name, *_names(tx, tournament)}) > MAX_HELPERS:
         raise Refusal(ErrorCode.LIMIT_EXCEEDED, f"a tournament takes {MAX_HELPERS} helpers")
     token = "h" + players.new_token()[1:]
@@ -86,7 +94,8 @@ def add_helper(tx: Transaction, caller: Caller, request: m.AddHelper) -> m.Helpe
 
 @command(m.RemoveHelper)
 def remove_helper(tx: Transaction, caller: Caller, request: m.RemoveHelper) -> None:
-    tournament, name = tournaments.named(tx, request.tournament), display_names.read(request.helper)
+    tournament = tournaments.named(tx, request.tournament)
+    name = _helper_name(tx, tournament, request.helper)
     if name not in _names(tx, tournament):
         raise Refusal(ErrorCode.NOT_FOUND, f"{tournament.name} has no helper named {name}")
     tx.execute("DELETE FROM helpers WHERE tournament = ? AND name = ?", tournament.id, name)

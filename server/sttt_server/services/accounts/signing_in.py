@@ -15,7 +15,7 @@ from ...domain.display_names import key
 from ...settings import limit_key
 from ...store import locks
 from ...store.base import Database, Transaction
-from ..records import audit, codes, people, players, rights
+from ..records import audit, codes, identity, people, players, rights
 from ..records.players import Player
 from ..routes import Caller, command, query
 from . import display_names, login
@@ -70,7 +70,7 @@ def use_code(tx: Transaction, caller: Caller, request: m.UseSignInCode) -> m.Dev
         for (stands_for,) in tx.execute(
             f"DELETE FROM {valid} RETURNING stands_for", codes.hashed(request.code), tx.now
         ):
-            token = players.new_token()
+            token = identity.new_token(tx)
             _add_device(tx, players.hash_token(token), stands_for)
             if player := _player_of(tx, token):
                 return m.DeviceToken(token, player.name)
@@ -127,7 +127,7 @@ def ask(tx: Transaction, caller: Caller, request: m.AskToSignIn) -> m.SignInAske
     if len(others) >= MOST_REQUESTS or own >= MOST_REQUESTS_AT_AN_ADDRESS:
         raise Refusal(ErrorCode.LIMIT_EXCEEDED, "too many are waiting for the host: try again soon")
     number = secrets.choice([one for one in range(100, 1000) if one not in others])
-    token = players.new_token()
+    token = identity.new_token(tx)
     tx.execute(
         "INSERT INTO sign_in_requests (number, token_hash, name, address, asked_at) "
         "VALUES (?, ?, ?, ?, ?)",

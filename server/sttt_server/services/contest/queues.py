@@ -4,6 +4,7 @@ from sttt_protocol import messages as m
 
 from ...store.base import Database
 from .. import tournaments
+from ..records import labels
 from ..routes import query
 from ..tournaments import Tournament
 from . import forecast, leases, workers
@@ -37,8 +38,8 @@ def _doing(db: Database, worker: Worker) -> str | None:
     if worker.test_game:
         return "playing a test game"
     for team, number in db.rows(
-        "SELECT name, number FROM versions JOIN players ON players.id = player "
-        "WHERE versions.id = ?",
+        f"SELECT {labels.column('players.id', 'players.name')}, number FROM versions "
+        "JOIN players ON players.id = player WHERE versions.id = ?",
         worker.build or 0,
     ):
         return f"building version {number} of {team}"

@@ -60,7 +60,7 @@ def of(db: Database, request: m.TeamRequest) -> Team:
         if not player.registered:
             raise Refusal(ErrorCode.FORBIDDEN, "a guest cannot hand a bot in: register first")
         if players.ban_reason(db, player.name) is not None:
-            raise Refusal(ErrorCode.FORBIDDEN, f"{player.name} is banned")
+            raise Refusal(ErrorCode.FORBIDDEN, f"{player.label} is banned")
         # More people read the record than the roster, so it does not fall back on an address.
         by = f"member {member.name or f'#{member.person}'}" if member else ""
         return Team(tournament, player, by)

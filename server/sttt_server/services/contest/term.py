@@ -22,7 +22,7 @@ def extend_deadline(tx: Transaction, caller: Caller, request: m.ExtendDeadline) 
     if request.until is None:
         own = "tournament = ? AND player = ?"
         if not tx.execute(f"DELETE FROM extensions WHERE {own} RETURNING player", *team.key):
-            raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.name} has no extension")
+            raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.label} has no extension")
         tournaments.note(
             tx, tournament, "end_extension", team.player.name, request.note, player=team.player.id
         )

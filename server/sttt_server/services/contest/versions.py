@@ -76,7 +76,7 @@ def of_team(db: Database, team: Team, condition: str = "1 = 1", *more: object) -
 def numbered(db: Database, team: Team, number: int) -> Version:
     for version in of_team(db, team, "number = ?", number):
         return version
-    raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.name} has no version {number}")
+    raise Refusal(ErrorCode.NOT_FOUND, f"{team.player.label} has no version {number}")
 
 
 def words_of(db: Database, version: Version) -> str:

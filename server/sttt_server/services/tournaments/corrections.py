@@ -69,6 +69,15 @@ def preview_correction(db: Database, request: m.PreviewCorrection) -> m.Conseque
     return m.Consequences(summary, consequences.of(db, tournament, found[0]))
 
 
+@command(m.EditReason)
+def edit_reason(tx: Transaction, caller: Caller, request: m.EditReason) -> None:
+    tournament = repository.named(tx, request.tournament)
+    found = repository.page_of_record(tx, tournament, request.action - 1, 1, corrections=False)
+    if [action.id for action in found] != [request.action]:
+        raise Refusal(ErrorCode.NOT_FOUND, f"{tournament.name} has no action {request.action}")
+    repository.edit_reason(tx, tournament, found[0], request.note)
+
+
 def _chosen(tournament: Tournament, log: Sequence[Action], number: int | None) -> Action:
     """With no number: the latest of the host's and the helpers' that has not been undone."""
     standing = [one for one in log if not one.undone]

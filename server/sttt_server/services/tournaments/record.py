@@ -47,4 +47,5 @@ def _entry(action: Action, names: Mapping[int, str]) -> m.TournamentLogEntry:
         by=action.done_by,
         number=action.id,
         undone=bool(action.undone),
+        reason=action.note,
     )

@@ -752,6 +752,10 @@ def store_pairing(
     for pairing, times in (old, -1), (new, 1):
         if pairing.state == "finished" and tournament.traits.continuous:
             _add_to_totals(tx, tournament, pairing, times)
+    _store_rulings(tx, old, new)
+
+
+def _store_rulings(tx: Transaction, old: Pairing, new: Pairing) -> None:
     before, after = _rulings(old), _rulings(new)
     changed = [game for game in before | after if before.get(game) != after.get(game)]
     tx.execute_many(
@@ -849,20 +853,51 @@ def mark_undone(tx: Transaction, undone: Iterable[Action]) -> None:
 def remove_notes(tx: Transaction, player: int, mentions: Callable[[str], bool]) -> None:
     """The host's words about a player, and any others that mention it."""
     tx.execute("UPDATE tournament_log SET note = '' WHERE player = ? AND other IS NULL", player)
+    by_member = "UPDATE tournament_log SET done_by = 'member' WHERE player = ? AND done_by LIKE ?"
+    tx.execute(by_member, player, "member %")
     for table, column in _HOSTS_WORDS:
         found = tx.rows(f"SELECT id, {column} FROM {table} WHERE {column} != ''")
         sql = f"UPDATE {table} SET {column} = '' WHERE id = ?"
         tx.execute_many(sql, [(number,) for number, text in found if mentions(text)])
+    corrected = _pairings(tx, "games || spare LIKE ?", '%"corrected"%')
+    _reword(tx, corrected, lambda note: None if note and mentions(note) else note)
 
-    def cleaned(slot: Slot) -> Slot:
-        return slot.but(note=None) if slot.note and mentions(slot.note) else slot
 
-    for one in _pairings(tx, "games || spare LIKE ?", '%"corrected"%'):
-        slots = (_json([*map(cleaned, some)]) for some in (one.slots, one.spare))
-        tx.execute("UPDATE pairings SET games = ?, spare = ? WHERE id = ?", *slots, one.id)
+def edit_reason(tx: Transaction, tournament: Tournament, action: Action, note: str | None) -> None:
+    tx.execute("UPDATE tournament_log SET note = ? WHERE id = ?", note or "", action.id)
+    if action.action == "correct" and action.player and action.other:
+        both = [action.player, action.other]
+        tx.execute(
+            "UPDATE tournament_log SET note = ? WHERE tournament = ? AND action = 'correct' "
+            f"AND note = ? AND {_numbered('player', both)} AND {_numbered('other', both)}",
+            *(note or "", tournament.id, action.note),
+        )
+        seeds = [one.seed for one in entrants_among(tx, tournament, both)]
+        between = f"{_numbered('first_seed', seeds)} AND {_numbered('second_seed', seeds)}"
+        found = _pairings(tx, f"tournament = ? AND {between}", tournament.id)
+        _reword(tx, found, lambda old: note or None if (old or "") == action.note else old)
+    tx.execute("UPDATE tournaments SET revision = revision + 1 WHERE id = ?", tournament.id)
+
+
+def _reword(
+    tx: Transaction, found: Sequence[Pairing], change: Callable[[str | None], str | None]
+) -> None:
+    """A correction's reason is also in its pairing, in its game, and in what a later correction
+    would put back if it were undone."""
+
+    def reworded(slot: Slot) -> Slot:
+        return slot.but(note=change(slot.note)) if slot.was else slot
+
+    for old in found:
+        new = old.but(slots=(*map(reworded, old.slots),), spare=(*map(reworded, old.spare),))
+        if new != old:
+            sql = "UPDATE pairings SET games = ?, spare = ? WHERE id = ?"
+            tx.execute(sql, _json(new.slots), _json(new.spare), old.id)
+            _store_rulings(tx, old, new)
+    ids = {one.id for one in found}
     for number, text in tx.rows("SELECT id, replaced FROM tournament_log WHERE action = 'correct'"):
-        if text and (before := _read_before(text)).slot:
-            before = before.but(slot=(*before.slot[:2], cleaned(before.slot[2])))
+        if text and (before := _read_before(text)).slot and before.slot[0] in ids:
+            before = before.but(slot=(*before.slot[:2], reworded(before.slot[2])))
             tx.execute("UPDATE tournament_log SET replaced = ? WHERE id = ?", _json(before), number)
 
 

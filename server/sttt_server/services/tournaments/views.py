@@ -202,7 +202,7 @@ def _bracket(db: Database, tournament: Tournament) -> list[m.BracketMatch]:
 @query(m.GetLeagueHistory)
 def get_league_history(db: Database, request: m.GetLeagueHistory) -> m.LeagueHistory:
     tournament = repository.named(db, request.tournament)
-    found = [players.find(db, name) or name for name in request.names or []]
+    found = [players.find(db, name, tournament.id) or name for name in request.names or []]
     wanted = {(one if isinstance(one, str) else one.name).lower() for one in found}
     entrants = repository.entrants(db, tournament)
     entrants.sort(key=lambda one: (one.status == "disqualified", -(one.fit_rating or 0)))

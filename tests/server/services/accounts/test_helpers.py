@@ -72,3 +72,14 @@ def test_the_spec_lists_what_a_helper_may_do():
     listed = PAGES["events.md"].partition("it allows")[2].partition("Any other")[0].split("`")[1::2]
     assert {REQUESTS[name] for name in listed} == set(HELPERS_MAY)
     assert all(issubclass(kind, HostRequest) for kind in HELPERS_MAY)
+
+
+def test_a_helpers_name_is_the_same_in_any_letter_case(sqlite_core):
+    host = sqlite_core.host()
+    host.ask("create_tournament", tournament="cup", format="swiss")
+    for name in ("Ann", "ann"):
+        host.ask("add_helper", tournament="cup", helper=name)
+    assert host.ask("get_helpers", tournament="cup")["helpers"] == ["Ann"]
+    sqlite_core.account("ann")
+    assert host.ask("erase_player", name="ann")["type"] == "erased"
+    assert host.ask("remove_helper", tournament="cup", helper="ANN")["type"] == "ok"

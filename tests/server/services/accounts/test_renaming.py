@@ -208,3 +208,38 @@ def test_any_text_as_a_name_is_refused_in_plain_words(core, name):
         refusal = host.ask(request, name=name)
         assert refusal["code"] in ("not_found", "bad_message") and refusal["message"].isprintable()
     assert host.ask("get_games", player=name)["games"] == []
+
+
+def test_the_record_follows_a_rename_and_the_host_edits_a_reason(core):
+    rude, other, host = core.account("Rudeword"), core.account("other"), core.host()
+    play_a_cup(host, rude, other)
+    game = {"round": 1, "board": 1, "number": 1, **CUP}
+    done(host.ask("correct_result", result="draw", note="Rudeword was cut off", **game))
+    done(host.ask("correct_result", result="o", note="Rudeword was cut off", **game))
+    done(host.ask("rename_player", name="Rudeword", to="Équipe 1"))
+    first, _ = host.ask("get_corrections", **CUP)["entries"]
+    assert "Équipe 1" in first["subject"] and first["reason"] == "Rudeword was cut off"
+
+    def public():
+        asks = [other.ask(f"get_{what}", **CUP) for what in ("corrections", "pairings", "games")]
+        return [("a power cut" in str(one), "Rudeword" in str(one)) for one in asks]
+
+    done(host.ask("edit_reason", action=first["number"], note="a power cut", **CUP))
+    assert public() == [(True, False)] * 3
+    done(host.ask("undo_action", **CUP))
+    assert public() == [(True, False)] * 3
+    done(host.ask("edit_reason", action=first["number"], **CUP))
+    assert public() == [(False, False)] * 3
+    assert host.ask("edit_reason", action=999, **CUP)["code"] == "not_found"
+
+
+def test_an_erased_teams_members_are_nowhere_in_the_database(core):
+    cup = Contest(core)
+    roster = "team,name,email\nZebras,Quillon,q@example.org\nZebras,Xanthe,x@example.org\n"
+    issued = done(cup.ask("enter_roster", data=roster.encode()))["tokens"]
+    cup.tokens["Zebras"] = issued[0]["token"]
+    cup.hand_in("Zebras")
+    core.player().ask("ask_to_sign_in", name="Xanthe")
+    done(cup.host.ask("erase_player", name="Zebras"))
+    secrets = b"zebras", b"quillon", b"xanthe", b"@example"
+    assert [one for one in secrets if one in everything_stored(core)] == []

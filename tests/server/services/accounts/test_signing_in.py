@@ -4,6 +4,8 @@ import pytest
 
 from sttt_server.services.accounts import signing_in
 from tests.server.services.contest.support import Contest, done
+from tests.server.services.rosters.test_importing import tokens
+from tests.server.services.rosters.test_members import CLASS, team_of
 
 MINUTE = 60_000
 
@@ -125,3 +127,23 @@ def test_one_address_cannot_fill_the_hosts_list(sqlite_core, monkeypatch):
     replies = [pest.ask("ask_to_sign_in", name="ada") for _ in range(3)]
     assert replies[-1]["code"] == "limit_exceeded"
     done(other.ask("ask_to_sign_in", name="ada"))
+
+
+def test_a_member_of_a_team_gets_back_in_as_that_member(core):
+    host, phone = core.host(), core.player()
+    host.ask("create_tournament", tournament="cup", format="swiss")
+    held = tokens(host, CLASS)
+    asked = phone.ask("ask_to_sign_in", name="Reds")
+    [request] = host.ask("get_sign_in_requests")["requests"]
+    members = {one["member_name"]: one["member"] for one in request["candidates"]}
+    assert list(members) == ["Ines", "Mei", "Sam"]
+    done(host.ask("approve_sign_in", number=asked["number"], member=members["Mei"]))
+    by_own_name = phone.ask("ask_to_sign_in", name="tomás")
+    done(host.ask("approve_sign_in", number=by_own_name["number"]))
+    by_code = phone.ask("use_sign_in_code", code=code_of(core, held["Mei"]))
+    devices = [one["token"] for one in (asked, by_code, by_own_name)]
+
+    done(host.ask("move_member", tournament="cup", member="Mei", team="Blues"))
+    assert [team_of(core, token) for token in devices] == ["Blues"] * 3
+    done(host.ask("reset_token", name="Mei"))
+    assert [team_of(core, token) for token in devices] == ["bad_token", "bad_token", "Blues"]

@@ -1,7 +1,8 @@
 """One name on every screen, and getting back in on a browser that has forgotten the player."""
 
+import re
+
 from tests.server.web.static.steps import (
-    HOUR,
     account,
     account_of,
     become_guest,
@@ -12,7 +13,7 @@ from tests.server.web.static.steps import (
     press,
     sign_in,
 )
-from tests.support.wire import Wire, start_game
+from tests.support.wire import Wire
 
 
 def test_a_forgotten_entrant_asks_the_host_and_is_back_in_the_event(server, visit):
@@ -74,22 +75,37 @@ def test_a_cards_link_works_in_a_tab_that_is_signed_in(server, visit):
     expect(page.locator(".toast")).to_have_count(0)
 
 
-def test_a_renamed_or_erased_name_leaves_an_open_game_at_once(server, visit):
-    rude = Wire(server.port).hello(display_name="Rude Word")
-    game = start_game(rude, account_of(server, "Quillon"), clock=HOUR)
-    host = Wire(server.port).hello(admin_token=server.admin_token)
-    page = visit(server, f"/game/{game}")
-    main = page.get_by_role("main")
-    expect(main).to_contain_text("Rude Word")
-    assert "Rude-Word" not in main.inner_text()
-    host.ask("rename_player", name="Rude Word", to="Équipe 1")
-    expect(main).to_contain_text("Équipe 1")
-    rude = Wire(server.port).hello(token=rude.token)
-    rude.ask("resign", game=game)
-    expect(main).to_contain_text("By resignation")
+def test_a_renamed_or_erased_name_leaves_open_screens_at_once(server, visit):
+    host, (rude, _) = open_tournament(server, ["rude", "Quillon"], "round-robin")
+    host.ask("give_display_name", name="rude", display_name="Bad Word")
+    host.ask("start_tournament", tournament="cup")
+    game = rude.expect("game_state")["game"]
+    pages = [visit(server, path) for path in (f"/game/{game}", "/tournament/cup/projector")]
+
+    def shows(new, *gone):
+        for page in pages:
+            expect(page.get_by_role("main")).to_contain_text(new)
+            for name in gone:
+                expect(page.locator("body")).not_to_contain_text(name)
+                expect(page).not_to_have_title(re.compile(name))
+
+    shows("Bad Word", "rude")
+    host.ask("rename_player", name="Bad Word", to="Équipe 1")
+    shows("Équipe 1", "Bad Word", "rude", "Equipe-1")
     host.ask("erase_player", name="Quillon")
-    expect(main).to_contain_text("erased-")
-    assert not {"Rude", "Quillon"} & set((main.inner_text() + " " + page.title()).split())
+    shows("erased-", "Quillon")
+
+
+def test_a_player_whose_token_was_reset_is_offered_a_way_back(server, visit):
+    page = visit(server)
+    sign_in(page, account_of(server, "ada").token)
+    host = Wire(server.port).hello(admin_token=server.admin_token)
+    [issued] = host.ask("reset_token", name="ada")["tokens"]
+    press(page, "Play here")
+    page.get_by_label("Token").fill(f"http://192.0.2.1/tournament/cup#token={issued['token']}")
+    press(page, "Sign in with the token")
+    expect(page.locator("dialog, .banner")).to_have_count(0)
+    assert host.ask("get_player", name="ada")["online"]
 
 
 def test_a_guest_who_has_played_is_warned_before_signing_out(server, visit):

@@ -11,9 +11,10 @@ import { askToUndo } from "./putting-right.js";
 
 const SHOWN = 200;
 
-/** The host's or a tournament's record, newest first. `undo` takes the number of a line. */
-export function recordList(entries, undo) {
-  const line = ({ done_at, action, subject, note, by, number, undone, can_undo }) =>
+/** The host's or a tournament's record, newest first. `undo` takes the number of a line, and
+ * `editReason` a whole line. */
+export function recordList(entries, undo, editReason) {
+  const line = ({ done_at, action, subject, note, by, number, undone, can_undo, reason }) =>
     h(
       "div.entry.wraps",
       { "data-key": number },
@@ -26,6 +27,7 @@ export function recordList(entries, undo) {
           [dateText(done_at), by && `by ${by}`, note].filter(Boolean).join(" · "),
         ),
       ),
+      reason && editReason && button("Edit reason", () => editReason({ number, reason }), "quiet"),
       can_undo &&
         button(
           "Undo",
@@ -39,9 +41,21 @@ export function recordList(entries, undo) {
 export async function recordTab({ info }, redraw) {
   const about = { tournament: info.name };
   const entries = await allPages(host, "get_tournament_log", about, "entries");
+  const editReason = ({ number, reason }) =>
+    ask({
+      title: "Edit the reason",
+      fields: field(
+        "Reason, or empty for none",
+        h("input", { name: "note", value: reason, maxlength: 200, autocomplete: "off" }),
+      ),
+      yes: "Save",
+      send: ({ note }) =>
+        host.ask("edit_reason", { ...about, action: number, note }).then(() => redraw()),
+    });
+  const undo = (number) => askToUndo(info, number, redraw);
   return [
     !host.welcome.helps && (await helpers(about, redraw)),
-    recordList(entries.reverse(), (number) => askToUndo(info, number, redraw)),
+    recordList(entries.reverse(), undo, !host.welcome.helps && editReason),
   ];
 }
 

@@ -11,7 +11,7 @@ import { paths } from "../router.js";
 import { icon } from "./icons.js";
 import { keepAccount } from "./keep-account.js";
 import { titleOf } from "./tournament-facts.js";
-import { askHost, waysBack } from "./way-back.js";
+import { askHost, waysBack, withSignIn } from "./way-back.js";
 import { attempt, button, confirmAction, copyField, form, openDialog } from "./widgets.js";
 
 export function newNameField() {
@@ -29,12 +29,24 @@ export function newNameField() {
 /** Asks for a name, unless the person has one. */
 export const nameField = () => (identity() ? null : newNameField());
 
+/** Connects as whoever this tab is. If the host has reset that token, it offers the ways back in
+ * as well as failing. */
+export async function connectOrGetBack() {
+  try {
+    await seat.connect();
+  } catch (refusal) {
+    if (refusal.code === "bad_token") withSignIn("Get back in", () => {});
+    throw refusal;
+  }
+}
+
 /** Connects as the player named in a form's `fields`, if it asked for one. */
 export async function connectToPlay(fields) {
-  if (fields.name === undefined) return seat.connect();
+  if (fields.name === undefined) return connectOrGetBack();
   const name = fields.name.trim();
   // The server would call the name taken, or give it out anew and so end its token.
-  const goesBy = (who) => [who.name, who.typed, labelOf(who.name)].map((text) => text?.toLowerCase());
+  const goesBy = (who) =>
+    [who.name, who.typed, labelOf(who.name)].map((text) => text?.toLowerCase());
   const known = keptPlayers().find((who) => goesBy(who).includes(name.toLowerCase()));
   if (known) return seat.connectAs(known);
   try {

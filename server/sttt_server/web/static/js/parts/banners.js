@@ -11,6 +11,7 @@ import { seat } from "../net/seat.js";
 import { viewer } from "../net/viewer.js";
 import { go, isHere, paths, router } from "../router.js";
 import { thisTab } from "../storage.js";
+import { connectOrGetBack } from "./account.js";
 import { awaitedText } from "./entry.js";
 import { icon } from "./icons.js";
 import { keepAccountBanner } from "./keep-account.js";
@@ -71,10 +72,7 @@ function ousted({ code, message }) {
   return banner(
     "ousted",
     replaced ? "You are now playing in another tab or program." : sentence(message),
-    button(
-      "Play here",
-      attempt(() => seat.connect()),
-    ),
+    button(code === "bad_token" ? "Get back in" : "Play here", attempt(connectOrGetBack)),
     button("Dismiss", () => seat.dismissOusting(), "quiet"),
   );
 }
