@@ -188,7 +188,8 @@ def undo(
 def _rounds_go_too(facts: Facts, action: Action) -> bool:
     """A Swiss round that was paired without the entrant is paired again, until it has a result."""
     tournament, before = facts.tournament, action.before
-    if tournament.format != "swiss" or action.action not in TAKING_OUT or not before:
+    takes_out = action.action in (*TAKING_OUT, "roster")
+    if tournament.format != "swiss" or not (takes_out and before and before.entries):
         return False
     later = [pairing for pairing in facts.pairings if pairing.round > before.round]
     played = any(mark in PLAYED for pairing in later for mark in pairing.marks)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from sttt_protocol import messages as m
@@ -24,52 +25,58 @@ class Difference:
     def __init__(self, matching: Matching, entrants: dict[int, Entered], *, typed: bool) -> None:
         self.matches, self._amends, self._typed = matching.matches, matching.amends, typed
         self._entrants, self._present = entrants, {row.id for row in matching.present}
-        going_to = {row.id: one.player for one in self.matches for row in one.before if row}
-        staying = {one.player for one in self.matches}
-        self.outdated: list[Member] = []  # the rows that the import removes
-        gone, kept = [], []
+        self._going_to = {row.id: one.player for one in self.matches for row in one.before if row}
+        self._listed = {one.player for one in self.matches}
+        # Each present row is written anew, or is of somebody who is gone, or is left alone.
+        self._rewritten: list[Member] = []
+        self._gone: list[Member] = []
+        self._kept: list[Member] = []
         for row in matching.present:
-            # A row that names nobody is only a part of its entrant's description.
-            names_nobody = not (row.number or row.address or (row.person and row.in_team))
-            if not typed and (row.id in going_to or (names_nobody and row.player in staying)):
-                self.outdated.append(row)
-            elif row.file in matching.replaced:
-                self.outdated.append(row)
-                gone.append(row)
+            if self._is_rewritten(row):
+                self._rewritten.append(row)
             else:
-                kept.append(row)
-        self.others = sum(bool(row.file) for row in kept)
-        # The entrants whose rows stay as they are, the members who leave a team, and the entrants
-        # that then have nobody left.
-        self.untouched = {row.player for row in kept if typed}
-        self.leavers = [
-            row for row in self.outdated if row.in_team and going_to.get(row.id) != row.player
-        ]
-        staying |= {row.player for row in kept}
-        self.emptied = [
+                (self._gone if row.file in matching.replaced else self._kept).append(row)
+        self.outdated = self._rewritten + self._gone
+        self.others = sum(bool(row.file) for row in self._kept)
+        self.untouched = {row.player for row in self._kept if typed}  # they get no new rows
+
+    def _is_rewritten(self, row: Member) -> bool:
+        # A row that identifies nobody is only a part of its entrant's description.
+        is_somebody = row.number or row.address or (row.person and row.in_team)
+        is_listed = row.id in self._going_to or (row.player in self._listed and not is_somebody)
+        return is_listed and not self._typed
+
+    @property
+    def leavers(self) -> list[Member]:
+        """The members who are in their team no longer."""
+        members = (row for row in self.outdated if row.in_team)
+        return [row for row in members if self._going_to.get(row.id) != row.player]
+
+    @cached_property
+    def emptied(self) -> list[int]:
+        """The entrants that have nobody left, and are not out already."""
+        staying = self._listed | {row.player for row in self._kept}
+        losing = {row.player for row in self.outdated} - staying
+        return [
             player
-            for player in dict.fromkeys(row.player for row in self.outdated)
-            if player not in staying
-            and player in entrants
-            and entrants[player].status not in ("withdrawn", "disqualified")
+            for player, one in self._entrants.items()
+            if player in losing and one.status not in ("withdrawn", "disqualified")
         ]
-        joined_a_team = {
-            row.player for row in self.outdated if row.id in going_to and not row.in_team
-        }
-        self.changes = [
-            *(
-                m.RosterChange("gone", row.called, was=self._team_of(row))
-                for row in gone
-                if row.in_team and row.called
-            ),
-            *(
-                m.RosterChange("gone", entrants[one].shown)
-                for one in self.emptied
-                if one not in joined_a_team
-            ),
-            *(change for one in self.matches for change in self._changes_of(one)),
+
+    @cached_property
+    def changes(self) -> list[m.RosterChange]:
+        changes = [
+            m.RosterChange("gone", row.called, was=self._team_of(row))
+            for row in self._gone
+            if row.in_team and row.called
         ]
-        self.changes.sort(key=lambda change: change.kind == "new")
+        joined_a_team = {row.player for row in self._rewritten if not row.in_team}
+        for player in self.emptied:
+            if player not in joined_a_team:
+                changes.append(m.RosterChange("gone", self._entrants[player].shown))
+        for one in self.matches:
+            changes += self._changes_of(one)
+        return sorted(changes, key=lambda change: change.kind == "new")
 
     @property
     def summary(self) -> str:
@@ -90,20 +97,18 @@ class Difference:
         return next(earlier, action) if self._amends else action
 
     def _team_of(self, row: Member) -> str | None:
-        return (
-            self._entrants[row.player].shown
-            if row.in_team and row.player in self._entrants
-            else None
-        )
+        entered = self._entrants.get(row.player)
+        return entered.shown if entered and row.in_team else None
 
     def _changes_of(self, one: Match) -> Iterator[m.RosterChange]:
         entry, entered = one.entry, self._entrants.get(one.player or 0)
-        if entered and new_name(one) and entered.shown != entry.shown:
-            yield m.RosterChange("renamed", entry.shown, was=entered.shown)
-        team = entry.shown if entry.team else None
-        for person, row in zip(
-            entry.people if team else entry.people[:1], one.before, strict=False
+        if (
+            new_name(one)
+            and (was := entered.shown if entered else _earlier_names(one)[0]) != entry.shown
         ):
+            yield m.RosterChange("renamed", entry.shown, was=was)
+        team, people = (entry.shown, entry.people) if entry.team else (None, entry.people[:1])
+        for person, row in zip(people, one.before, strict=False):
             who, is_listed = person.called if team else entry.shown, row and row.id in self._present
             if row and is_listed and row.player != one.player:
                 yield m.RosterChange("moved", who, team, self._team_of(row))
@@ -117,5 +122,9 @@ class Difference:
 
 def new_name(one: Match) -> str | None:
     """The name to show, if the file has changed it. One that the host gave since then stays."""
-    earlier = [row.entrant for row in one.before if row and row.player == one.player]
+    earlier = _earlier_names(one)
     return one.entry.shown if earlier and one.entry.key not in map(key, earlier) else None
+
+
+def _earlier_names(one: Match) -> list[str]:
+    return [row.entrant for row in one.before if row and row.player == one.player]

@@ -1,5 +1,7 @@
 """Who is in which team: the table of everybody's tokens, and moving one member."""
 
+from itertools import dropwhile
+
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 from sttt_protocol.errors import quote
@@ -64,6 +66,13 @@ def change_entries(
     about: tuple[int | None, int | None] = (None, None),
 ) -> int:
     """Does it as one action that can be undone, and gives that action's id."""
+    entrants, gone = tournaments.entrants(tx, tournament), set(leaving)
+    if tournament.status == "open":
+        # Entering puts them last. Those who were behind them follow, so a class keeps its place.
+        behind = dropwhile(lambda one: not (one.active and one.player_id in entering), entrants)
+        entering = entering | {
+            one.player_id: one.name for one in behind if one.active and one.player_id not in gone
+        }
     before = tournaments.before_changing(tx, tournament, [*entering, *leaving])
     action = tournaments.note(
         tx,
@@ -77,8 +86,7 @@ def change_entries(
     )
     # First, so that no newcomer gets a seed that an undo must give back.
     tournaments.enter(tx, tournament, list(entering.items()))
-    gone = set(leaving)
-    for entrant in tournaments.entrants(tx, tournament) if gone else []:
+    for entrant in entrants:
         if entrant.player_id not in gone or entrant.status in ("withdrawn", "disqualified"):
             continue
         # One that has handed a bot in keeps its entry, and so its version if it comes back.
@@ -93,12 +101,13 @@ def change_entries(
 def move_member(tx: Transaction, caller: Caller, request: m.MoveMember) -> None:
     tournament = tournaments.named(tx, request.tournament)
     tournaments.check_room(tournament, newcomers=0)
-    member = people.find(tx, request.member, "tournament = ?", tournament.id)
+    teams = people.of_tournament(tx, tournament.id)
+    rows = ", ".join(f"{one.id:d}" for members in teams.values() for one in members)
+    member = people.find(tx, request.member, f"id IN ({rows or 0})")
     if member is None:
-        problem = f"no team on the roster of {tournament.name} has a member {quote(request.member)}"
+        problem = f"no team in {tournament.name} has a member {quote(request.member)}"
         raise Refusal(ErrorCode.NOT_FOUND, problem)
     team = players.named(tx, request.team)
-    teams = people.of_tournament(tx, tournament.id)
     mates = [one for one in teams.get(team.id, []) if one.in_team]
     if not (mates and tournaments.find_entrant(tx, tournament, team.name).active):
         raise Refusal(ErrorCode.CONFLICT, f"{team.label} is not a team in {tournament.name}")
@@ -109,8 +118,13 @@ def move_member(tx: Transaction, caller: Caller, request: m.MoveMember) -> None:
     action = change_entries(
         tx, tournament, {}, emptied, detail, request.note, (member.player, team.id)
     )
-    people.remove(tx, [member], action)
-    moved = member._replace(player=team.id, entrant=mates[0].entrant, made_account=0)
-    people.add(tx, [moved._replace(added_by=action)])
+    # A later stage leaves the earlier one's rows alone, and gets its own for the new team.
+    people.remove(tx, [member] if member.tournament == tournament.id else [], action)
+    moved = member._replace(player=team.id, entrant=mates[0].entrant)
+    added = [*(one for one in mates if one.tournament != tournament.id), moved]
+    people.add(
+        tx,
+        [one._replace(tournament=tournament.id, added_by=action, made_account=0) for one in added],
+    )
     sign_out(tx, member, f"the host has moved you to {team.label}: connect again")
     tournaments.amend(tx, tournament)

@@ -19,7 +19,6 @@ MAX_MEMORY = 200 * 1024 * 1024
 MAX_CPU_SECONDS = 4
 _MAX_SECONDS = 30  # on a busy machine it gets only a part of a core
 _WATCH_SECONDS = 0.01
-_TOO_HEAVY = "it takes too much time or memory to read: save just the list of names as CSV"
 
 
 @lru_cache(2)  # an import follows its preview
@@ -32,9 +31,10 @@ def read_apart(source: Source) -> Roster:
         with subprocess.Popen(
             command, stdin=given, stdout=answer, stderr=subprocess.DEVNULL, **OUT_OF_CTRL_C
         ) as child:
-            _watch(child)
-        if child.returncode:  # the parser also ends this way when it is denied memory
-            raise BadRoster(_TOO_HEAVY)
+            killed = _watch(child)
+        if child.returncode:
+            why = "it takes too much time or memory to read" if killed else "it cannot be read"
+            raise BadRoster(f"{why}: save just the list of names as CSV")
         answer.seek(0)
         roster: Roster | str = msgspec.msgpack.decode(answer.read(), type=Roster | str)
     if isinstance(roster, str):
@@ -42,8 +42,8 @@ def read_apart(source: Source) -> Roster:
     return roster
 
 
-def _watch(child: "subprocess.Popen[bytes]") -> None:
-    """Until it ends or must be killed. Only Linux would enforce such limits by itself."""
+def _watch(child: "subprocess.Popen[bytes]") -> bool:
+    """Until it ends. True if it had to be killed: only Linux could enforce such limits itself."""
     deadline = time.monotonic() + _MAX_SECONDS
     with suppress(psutil.NoSuchProcess):
         watched = [psutil.Process(child.pid)]
@@ -56,4 +56,6 @@ def _watch(child: "subprocess.Popen[bytes]") -> None:
                 or time.monotonic() > deadline
             ):
                 child.kill()
+                return True
             time.sleep(_WATCH_SECONDS)
+    return False

@@ -37,10 +37,10 @@ def _take_back(tx: Transaction, tournament: int, action: int) -> None:
     for member in added:
         if member.in_team and (member.person, member.player) not in stay:
             sign_out(tx, member, "the host has changed the teams: connect again")
-    earlier_names = {member.player: member.entrant for member in restored}
     for player, name in {member.player: member.entrant for member in added}.items():
-        if key(earlier := earlier_names.get(player, name)) != key(name):
-            _rename_back(tx, player, name, earlier)
+        earlier = people.members(tx, "player = ? AND removed_by IS NULL", player)
+        if earlier and key(earlier[-1].entrant) != key(name):
+            _rename_back(tx, player, name, earlier[-1].entrant)
     for player in {member.player for member in added if member.made_account}:
         if not _is_used(tx, player):
             _delete_account(tx, player)

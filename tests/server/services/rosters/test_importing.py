@@ -134,6 +134,15 @@ def test_a_new_name_is_the_same_person(host, key):
     assert shown(host, "Ben-Smith") == {"Ben-Smith": "Ben Smith"}
 
 
+def test_undo_restores_a_name_that_another_events_file_changed(host):
+    enter(host, CLASS_A, "other")
+    wrong = CLASS_A.replace("Ben Smith", "Robin Jones")
+    assert ("renamed", "Robin Jones", "Ben Smith") in changes(host, wrong)
+    enter(host, wrong)
+    undo(host)
+    assert shown(host, "Ben-Smith") == {"Ben-Smith": "Ben Smith"}
+
+
 def test_a_name_that_the_host_changed_survives_the_same_file(host):
     enter(host, CLASS_A)
     host.ask("give_display_name", name="Cy-Young", display_name="Cyrus Young")
@@ -152,8 +161,7 @@ def test_a_newer_file_changes_its_own_class_only(core, host):
     assert preview(host, NEWER_A)["others"] == 3
     enter(host, NEWER_A)
     class_a = ["Ben-Smith", "Gil-Scott", "Cy-Young", "Di-Prince"]
-    assert sorted(entered(host)) == sorted([*class_a, "Ben-Smith-2", "Eve-Adams", "Fay-Wray"])
-    assert [name for name in entered(host) if name in class_a] == class_a
+    assert entered(host) == [*class_a, "Ben-Smith-2", "Eve-Adams", "Fay-Wray"]
     assert core.player(token=ana).ask("join", tournament="cup")["code"] == "forbidden"
 
     assert not any(tokens(host, CLASS_A).values())
@@ -170,7 +178,6 @@ def test_the_host_can_say_whom_a_file_replaces(host):
 def test_after_the_start_a_newer_file_withdraws_and_readmits(host):
     enter(host, CLASS_A)
     host.ask("start_tournament", tournament="cup")
-    host.ask("pause_tournament", tournament="cup")
     host.ask("withdraw_entrant", tournament="cup", name="Cy-Young")
     host.ask("disqualify_entrant", tournament="cup", name="Di-Prince")
     before = standings(host)

@@ -164,3 +164,9 @@ def test_a_later_stage_has_the_same_members(core):
         "table"
     ]
     assert ("Reds", "Mei", contest.tokens["Mei"]) in column(table, "name", "member", "token")
+
+    done(contest.host.ask("move_member", tournament="final", member="Mei", team="Blues"))
+    for tournament, blues in ("cup", []), ("final", ["Mei"]):
+        table = contest.host.ask("get_roster", tournament=tournament)["table"]
+        found = [member for team, member in column(table, "name", "member") if team == "Blues"]
+        assert (found, len(table)) == (["Tomás", "Ravi", *blues], 6)

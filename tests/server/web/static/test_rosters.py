@@ -54,7 +54,7 @@ def test_a_wrong_file_two_classes_and_a_late_change(server, visit, tmp_path):
 
     press(page, "Manage Owls", "Members")
     look(page, "roster-members")
-    dialog.locator(".toolbar", has_text="Ravi").get_by_role("button", name="New token").click()
+    dialog.locator(".entry", has_text="Ravi").get_by_role("button", name="New token").click()
     press(page, "Yes, make one")
     token = page.get_by_label("Token", exact=True).input_value()
     press(page, "Close", "Cards")

@@ -18,7 +18,9 @@ export function cardsView(signal, name) {
   const [heading, lacking, cards] = [h("header.heading"), h("div"), h("div.entry-cards")];
   const file = h("input", { type: "file", accept: ".csv", hidden: true });
   file.onchange = async () => {
-    const rows = [...(await file.files[0].text()).matchAll(/^"?'?([\w.-]+)"?[,;\t]"?(t[0-9a-f]+)\b/gm)];
+    const rows = [
+      ...(await file.files[0].text()).matchAll(/^"?'?([\w.-]+)"?[,;\t]"?(t[0-9a-f]+)\b/gm),
+    ];
     keepIssued(rows.map(([, name, token]) => ({ name, token })));
     toast(`The file has ${count(rows.length, "token")}.`);
     file.value = "";
@@ -35,7 +37,8 @@ export function cardsView(signal, name) {
       : await rosterRows(info);
     const address = (await publicOrigin()) + paths.tournament(info.name);
     const drawn = [];
-    for (const one of people.filter(({ token }) => token)) drawn.push(await card(info, one, address));
+    for (const one of people.filter(({ token }) => token))
+      drawn.push(await card(info, one, address));
     fill(
       heading,
       h(

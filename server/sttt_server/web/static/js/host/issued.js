@@ -14,7 +14,10 @@ const stored = () => thisBrowser.get(KEY) ?? [];
 export function keepIssued(issued) {
   const held = new Set(stored().map(([, token]) => token));
   const fresh = issued.filter(({ token }) => token && !held.has(token));
-  thisBrowser.set(KEY, [...stored(), ...fresh.map(({ name, token }) => [name, token])].slice(-MOST));
+  thisBrowser.set(
+    KEY,
+    [...stored(), ...fresh.map(({ name, token }) => [name, token])].slice(-MOST),
+  );
 }
 
 export const issuedTo = (name) => stored().findLast(([owner]) => owner === name)?.[1];

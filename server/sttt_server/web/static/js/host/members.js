@@ -24,10 +24,18 @@ export function showMembers(tournament, team, rows) {
   /** @param {Row} row */
   const line = (row) =>
     h(
-      "div.toolbar",
-      h("b", h("bdi", row.member)),
-      teams.length > 0 && button("Move", instead(() => move(tournament, row, teams))),
-      !(/** @type {{helps?: string} | null} */ (host.welcome)?.helps) && button("New token", instead(() => renew(row))),
+      "div.entry.wraps",
+      h("div", h("b", h("bdi", row.member))),
+      teams.length > 0 &&
+        button(
+          "Move",
+          instead(() => move(tournament, row, teams)),
+        ),
+      !(/** @type {{helps?: string} | null} */ (host.welcome)?.helps) &&
+        button(
+          "New token",
+          instead(() => renew(row)),
+        ),
     );
   const members = rows.filter((row) => row.member_id && row.name === team);
   const dialog = openDialog(`The members of ${nameOf(team)}`, h("div", members.map(line)));

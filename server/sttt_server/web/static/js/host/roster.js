@@ -37,11 +37,12 @@ async function addEach({ tournament, data }) {
 
 async function enter(info, fields, guests, dialog, redraw) {
   const request = { ...fields, tournament: info.name, guests: fields.guests || null };
-  const reply = await (host.welcome.paired ? addEach(request) : host.ask("enter_roster", request))
-    .catch((error) => {
-      guests.hidden &&= error.code !== "conflict";
-      throw error;
-    });
+  const reply = await (
+    host.welcome.paired ? addEach(request) : host.ask("enter_roster", request)
+  ).catch((error) => {
+    guests.hidden &&= error.code !== "conflict";
+    throw error;
+  });
   keepIssued(reply.tokens);
   dialog.close();
   redraw();
@@ -58,15 +59,29 @@ async function enter(info, fields, guests, dialog, redraw) {
     h(
       "div.stack",
       fresh > 0 &&
-        h("p", `${count(fresh, "newcomer")} got a private link. Print the cards, or mail the tokens.`),
+        h(
+          "p",
+          `${count(fresh, "newcomer")} got a private link. Print the cards, or mail the tokens.`,
+        ),
       known > 0 && h("p", `${count(known, "token")} from before will go on working.`),
       h(
         "div.actions",
         !host.welcome.paired && [
-          button("Undo", instead(() => askToUndo(info, null, redraw)), "quiet"),
-          button("Download tokens", attempt(() => downloadTokens(info))),
+          button(
+            "Undo",
+            instead(() => askToUndo(info, null, redraw)),
+            "quiet",
+          ),
+          button(
+            "Download tokens",
+            attempt(() => downloadTokens(info)),
+          ),
         ],
-        button("Show the cards", instead(() => go(paths.hostCards(info.name))), "primary"),
+        button(
+          "Show the cards",
+          instead(() => go(paths.hostCards(info.name))),
+          "primary",
+        ),
       ),
     ),
   );
@@ -104,12 +119,25 @@ function offer(control, options, chosen) {
 export function addFromFile(info, redraw, isFirst) {
   const accept = ".csv,.tsv,.txt,.xlsx,.xls,.ods";
   const file = h("input", { type: "file", accept, required: true });
-  const [sheet, column, preview, guests] = [h("select"), h("select"), h("div.stack"), guestsField()];
-  const replace = select("replace", { true: "Take them out", false: "Keep them" });
+  const [sheet, column, preview, guests] = [
+    h("select"),
+    h("select"),
+    h("div.stack"),
+    guestsField(),
+  ];
+  const replace = select("replace", {
+    "": "Take out those from this file's earlier version",
+    true: "Take them all out",
+    false: "Keep them all",
+  });
   const confirm = h("button.primary.large", "Add them");
   const questions = [
     field("The sheet", sheet),
-    field("The column that names the entrants", column, "With a column of teams, each row is a member."),
+    field(
+      "The column that names the entrants",
+      column,
+      "With a column of teams, each row is a member.",
+    ),
   ];
   const missing = field("People from earlier files who are not in this one", replace);
   // What the host has chosen, and the bytes, so that what is entered is what was shown.
@@ -148,8 +176,8 @@ export function addFromFile(info, redraw, isFirst) {
     offer(sheet, roster.sheets, roster.sheet);
     offer(column, roster.choices, roster.column);
     const gone = roster.changes.some(({ kind }) => kind === "gone");
-    missing.hidden = !(gone || roster.others);
-    replace.value = String(request.replace ?? gone);
+    replace.value = String(request.replace ?? "");
+    missing.hidden = !(gone || roster.others || replace.value);
     fill(preview, previewOf(roster, isFirst));
     const onlyAdds = roster.changes.every(({ kind }) => kind === "new");
     confirm.textContent = onlyAdds ? "Add them" : "Make these changes";
@@ -168,14 +196,18 @@ export function addFromFile(info, redraw, isFirst) {
   };
   sheet.onchange = () => show({ ...asked, sheet: sheet.value || null, column: null });
   column.onchange = () => show({ ...asked, column: column.value || null });
-  replace.onchange = () => show({ ...asked, replace: replace.value === "true" });
+  replace.onchange = () => show({ ...asked, replace: JSON.parse(replace.value || "null") });
   guests.onchange = ({ target }) => asked && show({ ...asked, guests: target.value || null });
   clear();
   const dialog = openDialog(
     "Add from a file",
     form(
       submit,
-      field("A spreadsheet, or a newer version of one", file, "Only the entrants' names are shown to others."),
+      field(
+        "A spreadsheet, or a newer version of one",
+        file,
+        "Only the entrants' names are shown to others.",
+      ),
       questions,
       preview,
       missing,
