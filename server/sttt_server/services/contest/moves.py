@@ -1,9 +1,7 @@
 """A leased game: its first report starts it, each is judged, and the last ends it."""
 
-from sttt_protocol import ErrorCode, Outcome, Refusal
 from sttt_protocol import messages as m
-from sttt_protocol.referee import FlagFell, Referee
-from sttt_protocol.rules import other
+from sttt_protocol.referee import Referee
 
 from ...store import locks
 from ...store.base import Transaction
@@ -13,7 +11,7 @@ from ..games import ending
 from ..records import games
 from ..records.games import Game
 from ..routes import Caller, command
-from . import leases, reports, workers
+from . import judging, leases, reports, workers
 from .workers import Worker
 
 
@@ -29,7 +27,7 @@ def report_moves(tx: Transaction, caller: Caller, request: m.ReportMoves) -> Non
     log = tx.read_log(game.id)
     referee = games.referee_of(game.info, log.entries, tx.limits.lag_allowance_ms)
     ply = referee.position.ply
-    new = _judge(referee, request)
+    new = judging.play(referee, request, request.ply)
     if new:
         tx.add_moves(game.id, ply, new)
     for node in log.nodes:
@@ -73,39 +71,9 @@ def _start(tx: Transaction, worker: Worker) -> int:
     return game
 
 
-def _judge(referee: Referee, request: m.ReportMoves) -> list[tuple[int, int]]:
-    """Plays the moves that are new, and gives them."""
-    known = referee.position.ply - request.ply
-    if known < 0:
-        raise Refusal(ErrorCode.STALE_MOVE, f"the game is at ply {referee.position.ply}")
-    if len(request.moves) != len(request.spent_ms):
-        raise Refusal(ErrorCode.BAD_MESSAGE, "`spent_ms` has one time for each of `moves`")
-    new = list(zip(request.moves, request.spent_ms, strict=True))[known:]
-    for move, spent_ms in new:
-        referee.start_turn(0)
-        try:
-            referee.judge(referee.position.side, referee.position.ply, move, spent_ms)
-        except FlagFell:
-            late = f"the move at ply {referee.position.ply} was not in time"
-            raise Refusal(ErrorCode.BAD_MESSAGE, late) from None
-        referee.record(move, spent_ms)
-    decided, forfeit = referee.position.outcome, request.ending and request.ending.forfeit
-    if bool(decided) != bool(request.ending and not forfeit):
-        problem = "the deciding move comes with an `ending`, and any other ending is a `forfeit`"
-        raise Refusal(ErrorCode.BAD_MESSAGE, problem)
-    return new
-
-
 def _end(tx: Transaction, worker: Worker, game: Game, referee: Referee, end: m.GameEnding) -> None:
-    outcome = referee.position.outcome
-    if forfeit := end.forfeit:
-        timed_out = forfeit.fault == "timeout"
-        outcome = Outcome(other(forfeit.side), "timeout" if timed_out else "resign")
-        game = game._replace(
-            crashed=forfeit.fault not in ("timeout", "resign"),
-            fatal_wait_ms=forfeit.waited_ms if timed_out else None,
-        )
-    assert outcome
+    outcome, crashed, fatal_wait_ms = judging.verdict(referee, end)
+    game = game._replace(crashed=crashed, fatal_wait_ms=fatal_wait_ms)
     tx.lock(locks.player(game.x_id), locks.player(game.o_id))
     workers.end_lease(tx, worker, games_played=1)
     reports.store(tx, worker, game, referee, end)

@@ -4,15 +4,15 @@ A test game is being played for as long as a worker's row names it. So one whose
 waiting again, with nothing to put back.
 """
 
-from sttt_protocol import ErrorCode, GameRecord, IllegalMove, Outcome, Position, Refusal
+from sttt_protocol import GameRecord
 from sttt_protocol import messages as m
-from sttt_protocol.rules import other
+from sttt_protocol.referee import Referee
 
 from ...store.base import Database, Transaction
 from .. import tournaments
 from ..records import files, games
 from ..routes import Caller, command
-from . import reports, teams, test_games, versions, workers
+from . import judging, reports, teams, test_games, versions, workers
 from .test_games import SHARE, TestGame
 from .workers import Worker
 
@@ -123,20 +123,13 @@ def report_test_game(tx: Transaction, caller: Caller, request: m.ReportTestGame)
 
 
 def _report(
-    db: Database, game: TestGame, played: m.ReportTestGame, end: m.GameEnding
+    tx: Transaction, game: TestGame, played: m.ReportTestGame, end: m.GameEnding
 ) -> m.BotReport:
-    tournament = tournaments.numbered(db, game.tournament)
-    moves, forfeit = [*game.opening, *played.moves], end.forfeit
-    try:
-        outcome = Position.from_moves(moves, tournament.rules).outcome
-    except IllegalMove as error:
-        raise Refusal(ErrorCode.ILLEGAL_MOVE, str(error)) from None
-    timed_out = forfeit is not None and forfeit.fault == "timeout"
-    if forfeit:
-        outcome = Outcome(other(forfeit.side), "timeout" if timed_out else "resign")
-    if not outcome or len(played.moves) != len(played.spent_ms):
-        problem = "a test game is reported whole, with one time for each of its moves"
-        raise Refusal(ErrorCode.BAD_MESSAGE, problem)
+    tournament = tournaments.numbered(tx, game.tournament)
+    clock, lag_ms = games.read_clock(tournament.clock), tx.limits.lag_allowance_ms
+    referee = Referee(tournament.rules, clock, opening=game.opening, lag_ms=lag_ms)
+    judging.play(referee, played, len(game.opening))
+    outcome, crashed, fatal_wait_ms = judging.verdict(referee, end)
     own = f"version {game.version}" if game.version else game.file_name
     x, o = (own, game.opponent) if game.side == "x" else (game.opponent, own)
     record = GameRecord(
@@ -144,14 +137,14 @@ def _report(
         x=x,
         o=o,
         rules=tournament.rules,
-        clock=games.read_clock(tournament.clock),
-        moves=moves,
+        clock=clock,
+        moves=referee.moves,
         spent_ms=[0] * len(game.opening) + played.spent_ms,
         result=outcome.result,
         reason=outcome.reason,
         opening_plies=len(game.opening) or None,
-        crashed=forfeit is not None and forfeit.fault not in ("timeout", "resign"),
-        fatal_wait_ms=forfeit.waited_ms if forfeit and timed_out else None,
+        crashed=crashed,
+        fatal_wait_ms=fatal_wait_ms,
     )
     return m.BotReport(
         game=game.name,
