@@ -15,14 +15,15 @@ def cup(server, visit):
     host, _ = open_tournament(server, [], "round-robin", hosted=True, games_per_pairing=4)
     token, _ = enter(server, host, "ann", "bob")
 
-    def open_page(**options):
-        page = visit(server, f"/tournament/cup#token={token}", **options)
-        page.get_by_role("link", name="Write and test your bot").click()
-        expect(editor(page)).to_be_visible()
-        return page
-
-    host.open_page = open_page
+    host.open_page = lambda: open_team_page(visit, server, token)
     return host
+
+
+def open_team_page(visit, server, token):
+    page = visit(server, f"/tournament/cup#token={token}")
+    page.get_by_role("link", name="Write and test your bot").click()
+    expect(editor(page)).to_be_visible()
+    return page
 
 
 def editor(page):
@@ -155,3 +156,21 @@ def test_the_list_of_games_holds_still_and_leads_to_each_log(cup, server):
     page.get_by_role("link", name="See what your bot wrote").click()
     press(page, "Log")
     expect(page.get_by_role("dialog", name="Game 1 against bob")).to_contain_text("ann says")
+
+
+def test_members_edit_their_own_drafts_and_see_the_next_yardstick(server, visit):
+    host, _ = open_tournament(server, [], "league", hosted=True, games_per_pairing=2)
+    for level in "medium", "easy":
+        host.ask("add_yardstick", tournament="cup", level=level)
+    roster = b"Name,Team\nAnn Lee,Owls\nBob Ray,Owls"
+    ann, bob = host.ask("enter_roster", tournament="cup", data=roster)["tokens"]
+    hers = open_team_page(visit, server, ann["token"])
+    expect(hers.locator(".ladder b")).to_have_text(["Next: house:easy", "house:medium"])
+    write(hers, "# hers")
+    expect_saved(hers)
+    his = open_team_page(visit, server, bob["token"])
+    expect(his.locator(".file-title")).to_contain_text("Ann Lee's draft")
+    write(his, " and his")
+    expect_saved(his)
+    hers.reload()
+    expect(editor(hers)).to_have_value(f"{STARTERS['python'].source()}# hers")

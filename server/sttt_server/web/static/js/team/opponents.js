@@ -41,9 +41,7 @@ export class Opponents {
   }
 
   #draw() {
-    // One that is weaker than a beaten one may hardly be met, and need not be waited for.
-    const beaten = this.#yardsticks.map(({ beaten_by }) => Boolean(beaten_by));
-    const next = this.#yardsticks.at(beaten.lastIndexOf(true) + 1);
+    const next = nextToBeat(this.#yardsticks);
     const houses = new Set([...HOUSE_BOTS, ...this.#yardsticks.map(({ house }) => house)]);
     const versions = (this.#feed.mine?.versions ?? []).filter(
       ({ state, kept }) => state === "passed" && kept,
@@ -62,6 +60,17 @@ export class Opponents {
       this.#yardsticks.map((one) => rung(one, one === next)),
     );
   }
+}
+
+/**
+ * A league hardly pairs a bot with a yardstick far below it, so that one is not waited for.
+ * @param {Yardstick[]} yardsticks
+ */
+function nextToBeat(yardsticks) {
+  const reached = yardsticks.map(({ beaten_by, wins, losses }, index) =>
+    beaten_by ? index + 1 : wins > 0 && wins >= losses ? index : 0,
+  );
+  return yardsticks.at(Math.max(0, ...reached));
 }
 
 /**
