@@ -58,6 +58,7 @@ class Contest:
             hosted=True,
             clock=CLOCK,
             games_per_pairing=games,
+            opening_moves=0,
             seed_from=None if bots else [earlier],
         )
         await self.host.request(request, m.Event)
@@ -102,7 +103,7 @@ async def speed(cores: int) -> bool:
             await contest.create(20, dict.fromkeys("abcd", bot))
             games, seconds = await contest.play()
             rates[language].append(len(games) / seconds / cores)
-            charged[language] += [ms for g in games for ms in g.spent_ms[g.opening_plies or 0 :]]
+            charged[language] += [ms for game in games for ms in game.spent_ms]
     for language, each in rates.items():
         spread, times = f"({min(each):.1f} to {max(each):.1f})", charged[language]
         print(f"{language} bots")
