@@ -37,7 +37,7 @@ def extend(
 
 @click.command()
 @_name
-@click.argument("text", type=TEXT, required=False)
+@click.argument("text", required=False)
 @click.option("--remove", is_flag=True, help="Take the notice down.")
 @server_options
 def notice(server: Server, name: str, text: str | None, remove: bool) -> None:

@@ -75,7 +75,8 @@ def _replacing_export(folder: Path, telltale: str, mode: int) -> Iterator[Path]:
         try:
             yield draft
             folder.mkdir(mode, exist_ok=True)
-            folder.chmod(folder.stat().st_mode & mode)
+            for path in (folder, *draft.rglob("*")):
+                path.chmod(path.stat().st_mode & mode)
             for made in draft.iterdir():
                 if made.is_dir():
                     shutil.rmtree(folder / made.name, ignore_errors=True)

@@ -175,6 +175,7 @@ class Source(Struct):
     version: Version | None
     latest: Version | None = None  # with the first line of its `words`, if it failed
     extension: int | None = None
+    next: int | None = None  # as in `Versions`
 
 
 class Sources(Labelled):

@@ -243,14 +243,13 @@ def test_a_stage_keeps_the_rosters_columns_and_says_who_may_not_play(
     host("start cup")
     host("watch cup")
     created = server.sttt("tournament", "create", "final", "--from", "cup")
-    assert "beta goes on, though it withdrew from cup" in created.stderr
+    assert "2 go on" in created.stdout  # beta withdrew, and never played
     assert ("No working bot yet: " in created.stdout) == (hosted == "--hosted")
     host("export final")
     name = "grades.csv" if hosted == "--hosted" else "results.csv"
     rows = csv.DictReader((tmp_path / "final-results/private" / name).read_text().splitlines())
     assert {row["name"]: row["number"] for row in rows} == {
         "alpha": "007",
-        "beta": "008",
         "gamma": "",
     }
 
@@ -263,3 +262,25 @@ def test_withdrawing_in_mid_game_says_what_it_costs(host, server):
     host("start cup")
     warning = server.sttt("tournament", "withdraw", "cup", "beta").stderr
     assert "beta forfeits 2 of its games against alpha and its place in the bracket." in warning
+
+
+def test_a_term_from_the_command_line(host, server, tmp_path):
+    host("create class --format league --hosted")
+    for team in "alpha", "Zoë":
+        host("add class", team)
+    host("start class")
+    host("stop class")
+    host("watch class")
+    assert "until TIME" in host("extend class Zoë", code=2)
+    assert "may hand in until 2100-01-01 12:00" in host(
+        "extend class Zoë --until", "2100-01-01 12:00"
+    )
+    host("notice class", "Friday.\n\x1b[2J")
+    assert host("notice class") == "Friday.\n\\x1b[2J\n"
+    (bot := tmp_path / "bot.py").write_text("#")
+    said = server.sttt("submit", bot, "--tournament", "class", "--team", "Zoe", "--no-wait").stderr
+    assert "Notice from the host: Friday." in said and "an extension until 2100" in said
+    assert "built again: 0" in host("check-again class")
+    created = host("create final --from class")
+    assert "There will be 200 games" in created and "7 percentage points" in created
+    assert "(round-robin, " in host("standings final")

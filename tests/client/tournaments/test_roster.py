@@ -43,7 +43,7 @@ def test_from_a_sign_up_form_to_grades(host, tmp_path):
     files = folder.parent.rglob("*.*")
     telling = [path for path in files if b"@example.org" in path.read_bytes()]
     assert telling == [folder.parent / "private" / "results.csv"]
-    assert telling[0].parent.stat().st_mode & 0o777 == 0o700
+    assert [path.stat().st_mode & 0o777 for path in (*telling, telling[0].parent)] == [0o600, 0o700]
 
 
 def test_tokens_are_private_and_never_overwritten(host, tmp_path):

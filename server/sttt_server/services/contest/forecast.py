@@ -26,7 +26,7 @@ def in_words(db: Database, tournament: Tournament, cores: int) -> str | None:
         return None
     if size := tournaments.size_of(db, tournament):
         each, total = size
-        sentences = [f"It has {total:,} games."]
+        sentences = [f"There will be {total:,} games."]
     elif tournament.default_games and tournament.format == "round-robin":
         each, total = GAMES_FOR_A_TEAM, GAMES_FOR_A_TEAM * _A_CLASS // 2
         sentences = [f"With {_A_CLASS} teams it would have about {total:,} games."]

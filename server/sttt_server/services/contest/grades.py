@@ -18,8 +18,7 @@ def columns(db: Database, table: m.Standings) -> dict[str, dict[str, object]]:
     for line in table.standings:
         if line.yardstick or line.name not in entrants:
             continue
-        own: dict[str, object] = {"percent": None if tournament.traits.fitted else _percent(line)}
-        own |= {"low": line.low, "high": line.high}
+        own = _score(line, is_rated=tournament.traits.fitted)
         own |= {"best_place": line.best_place, "worst_place": line.worst_place}
         entrant = entrants[line.name]
         for house, by_version in yardsticks.results(db, tournament, entrant.player_id).items():
@@ -32,9 +31,16 @@ def columns(db: Database, table: m.Standings) -> dict[str, dict[str, object]]:
     return found
 
 
-def _percent(line: m.Standing) -> float | None:
+def _score(line: m.Standing, is_rated: bool) -> dict[str, object]:
+    if is_rated:
+        return {"rating_low": line.low, "rating_high": line.high}
     won, lost = line.wins + line.forfeit_wins, line.losses + line.forfeit_losses
-    return _share(won + line.draws / 2, won + line.draws + lost)
+    games, from_byes = won + line.draws + lost, line.points - won - line.draws / 2
+    found = {"": line.points, "_low": line.low, "_high": line.high}
+    return {"points_low": line.low, "points_high": line.high} | {
+        f"percent{end}": None if points is None else _share(points - from_byes, games)
+        for end, points in found.items()
+    }
 
 
 def _share(points: float, games: int) -> float | None:

@@ -106,6 +106,8 @@ def _source(db: Database, tournament: Tournament, player: int, name: str, plays:
     current, last = latest(f"number = {plays:d}"), latest("1 = 1")
     source = m.Source(name, current and current.shown, last and last.shown)
     source.extension = teams.extension(db, tournament.id, player)
+    if late := latest(f"chosen = 1 AND number != {plays:d}"):
+        source.next = late.number
     if last and source.latest and last.state == "failed":
         source.latest.words = versions.words_of(db, last).strip().partition("\n")[0][:_NOTE_LENGTH]
     return source

@@ -56,7 +56,7 @@ def test_a_hosted_round_robin_plays_about_200_games_a_team(sqlite_core, teams, g
     done(
         cup.ask("enter_roster", data="\n".join(["name", *map("t{}".format, range(teams))]).encode())
     )
-    assert f"It has {teams * (teams - 1) // 2 * games:,} games" in cup.queue["forecast"]
+    assert f"There will be {teams * (teams - 1) // 2 * games:,} games" in cup.queue["forecast"]
     assert cup.info["games_per_pairing"] == games and cup.info["openings"] == 200
     done(cup.ask("edit_tournament", games_per_pairing=4))
     assert cup.info["games_per_pairing"] == 4

@@ -18,18 +18,18 @@ GREEDY = b"TABLE = b'1' * (600 << 20)\n" + SIMPLE
 
 
 class Worker(threading.Thread):
-    has_memory = stopped = False
+    has_memory = False
 
     def __init__(self, server):
         super().__init__()
         self.wire, self.token = Wire(server.port).hello(), server.admin_token
-        self.pause = threading.Event()
+        self.stopped = threading.Event()
 
     def raise_the_limit(self):
         self.has_memory = True
 
     def run(self):
-        while not self.stopped:
+        while not self.stopped.is_set():
             work = self.wire.ask("take_work", token=self.token, **WORKER)
             lease = {"lease": work.get("lease")}
             if build := work.get("build"):
@@ -42,20 +42,22 @@ class Worker(threading.Thread):
                 report = {"moves": moves, "spent_ms": [1] * len(moves), "ending": ending}
                 self.wire.ask("report_moves", ply=len(game["opening"]), **report, **lease)
             else:
-                self.pause.wait(0.05)
+                self.stopped.wait(0.05)
 
 
 @pytest.fixture
 def worker(server):
     (thread := Worker(server)).start()
     yield thread
-    thread.stopped = True
+    thread.stopped.set()
     thread.join()
 
 
 def hand_in(page, team, source):
     press(page, f"Manage {team}", "Hand in for the team")
-    page.locator("[type=file]").set_input_files({"name": "bot.py", "mimeType": "", "buffer": source})
+    page.locator("[type=file]").set_input_files(
+        {"name": "bot.py", "mimeType": "", "buffer": source}
+    )
     press(page, "Hand it in")
     expect(page.get_by_role("dialog")).to_have_count(0)
 
@@ -101,6 +103,7 @@ def test_a_whole_term(server, visit, worker):
     press(page, "Give the extension")
     hand_in(page, "Löwen", SIMPLE)
     expect(page.locator(".entry", has_text="Löwen")).to_contain_text("Version 1 passed")
+    expect(status).to_have_text("No working bot yet: 1 of 3 teams")
     look(page, "bots-desktop")
     page.set_viewport_size(PHONE)
     look(page, "bots-phone")
@@ -132,7 +135,7 @@ def test_a_whole_term(server, visit, worker):
     grades = {row["name"]: row for row in csv.DictReader(text.splitlines())}
     assert grades["Tigers"]["same_source_as"] == "bot.py: Löwen"
     for row in grades.values():
-        assert float(row["low"]) < float(row["points"]) < float(row["high"])
+        assert float(row["percent_low"]) < float(row["percent"]) < float(row["percent_high"])
         assert (row["forfeit_losses"], row["house:random games"]) == ("0", "40")
 
     press(page, "Manage the event", "Go to the public page")

@@ -11,10 +11,13 @@ import { ask, field, menu, menuButton, reasonField, select } from "./dialogs.js"
 
 /**
  * @typedef {{number: number, state: string, made_at: number, language?: string, words?: string}} Version
- * @typedef {{team: string, version?: Version, latest?: Version, extension?: number}} Source
+ * @typedef {{team: string, version?: Version, latest?: Version, next?: number, extension?: number}} Source
  * @typedef {{name: string, status: string}} Named
  * @typedef {Record<string, string | null>} Fields
  */
+
+/** @param {Source} source */
+const hasBot = ({ version, next }) => Boolean(version || next);
 
 /** @param {{info: Named, standings: Named[]}} feed @param {() => void} redraw */
 export async function botsTab({ info, standings }, redraw) {
@@ -26,7 +29,7 @@ export async function botsTab({ info, standings }, redraw) {
     : first.sources;
   const gone = standings.filter(({ status }) => ["withdrawn", "disqualified"].includes(status));
   const teams = all.filter(({ team }) => !gone.some(({ name }) => name === team));
-  const lacking = teams.filter(({ version }) => !version);
+  const lacking = teams.filter((source) => !hasBot(source));
   const summary = lacking.length
     ? `No working bot yet: ${lacking.length} of ${count(teams.length, "team")}`
     : teams.length > 0 && "Every team has a working bot";
@@ -44,7 +47,7 @@ export async function botsTab({ info, standings }, redraw) {
     ),
     first.notice && h("p.padded.notice-text", h("b", "Notice: "), first.notice),
     teams.length
-      ? [...lacking, ...teams.filter(({ version }) => version)].map((source) =>
+      ? [...lacking, ...teams.filter(hasBot)].map((source) =>
           teamLine(tournament, source, redraw),
         )
       : empty("No team has entered yet."),
@@ -53,10 +56,11 @@ export async function botsTab({ info, standings }, redraw) {
 
 /** @param {string} tournament @param {Source} source @param {() => void} redraw */
 function teamLine(tournament, source, redraw) {
-  const { team, version, latest, extension } = source;
-  const newer = latest && latest.number !== version?.number && latest;
+  const { team, version, latest, next, extension } = source;
+  const newer = latest && ![version?.number, next].includes(latest.number) && latest;
   const facts = [
     version && `Version ${version.number} plays (${version.language}, ${dateText(version.made_at)})`,
+    next && `Version ${next} passed, and is kept for a final or a replay`,
     !latest && "Nothing handed in",
     newer && `Version ${newer.number} ${newer.state.endsWith("ing") ? "is " : ""}${newer.state}`,
     extension && `Extension until ${dateText(extension)}`,
@@ -70,7 +74,7 @@ function teamLine(tournament, source, redraw) {
       h("small", facts.filter(Boolean).join(" · ")),
       newer && newer.words && h("span.problem", newer.words),
     ),
-    !version && h("span.pill.cancelled", "No bot"),
+    !hasBot(source) && h("span.pill.cancelled", "No bot"),
     menuButton(nameOf(team), () => manage(tournament, source, redraw)),
   );
 }
