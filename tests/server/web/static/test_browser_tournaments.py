@@ -9,6 +9,7 @@ from tests.server.web.static.steps import (
     lose,
     open_tournament,
     press,
+    set_hidden,
     status,
 )
 from tests.support.server import wait_until
@@ -137,6 +138,8 @@ def test_double_elimination_has_a_losers_bracket(server, visit):
     losers = page.locator(".bracket").nth(1)
     expect(losers.locator(".name")).to_have_count(2)
     assert sorted(losers.locator(".name").all_inner_texts()) == ["c", "d"]
+    press(page, "Pairings")
+    expect(page.locator(".tournament h3")).to_have_count(2)
 
 
 def test_groups_have_their_own_tables_and_stages_link_to_each_other(server, visit):
@@ -166,3 +169,33 @@ def test_a_league_has_error_bars_and_a_chart(server, visit):
     expect(page.locator("g.series polyline")).to_have_count(2)
     press(page, "beta")
     expect(page.locator("g.dimmed")).to_have_text("alpha")
+
+
+def test_a_round_waits_for_a_locked_phone_and_the_projector_calls_its_player(server, visit):
+    host, _ = open_tournament(server, ["alpha"], "swiss", rounds=1, no_show_ms=600_000)
+    phone = visit(server, "/tournament/cup")
+    join_as(phone, "ada")
+    set_hidden(phone, True)
+    wait_until(lambda: not host.ask("get_standings", **CUP)["standings"][1]["online"])
+    host.ask("start_tournament", **CUP)
+    projector = visit(server, "/tournament/cup/projector")
+    expect(status(projector)).to_contain_text(re.compile(r"Your game is waiting:ada 9:\d\d"))
+    expect(phone).to_have_title(re.compile("^Your game is waiting"))
+    set_hidden(phone, False)
+    expect(phone.locator(".big-board")).to_be_visible()
+    expect(projector.locator(".call")).to_be_empty()
+
+
+def test_a_phone_and_the_projector_show_the_present_round_of_a_bracket(server, visit):
+    host, (_, b, c, d) = open_tournament(server, list("abcd"), "knockout")
+    host.ask("start_tournament", **CUP)
+    lose(c), lose(d)
+    phone = visit(server, "/tournament/cup?tab=bracket", viewport={"width": 360, "height": 740})
+    expect(phone.locator(".stage h3")).to_have_text(["Final"])
+    screen = visit(server, "/tournament/cup/projector", viewport={"width": 1920, "height": 1080})
+    expect(screen.locator(".stage h3")).to_have_text(["Final"])
+    wait_until(lambda: screen.locator(".seed .name").first.bounding_box()["height"] > 60)
+    b.expect("game_state"), lose(b)
+    expect(phone.locator(".champion")).to_have_text("a wins")
+    press(phone, "Show earlier rounds")
+    expect(phone.locator(".stage h3")).to_have_text(["Semi-final", "Final"])

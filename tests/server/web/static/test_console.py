@@ -186,7 +186,9 @@ def test_a_whole_evening_for_twelve(server, visit):
     projector.goto(f"{server.web_url}/tournament/final/projector")
     expect(projector.locator(".bracket h3")).to_contain_text(["Semi-final", "Final"])
     play_round(host, "final", 1, wires)
-    expect(projector.locator(".stage").nth(1).locator(".name")).to_have_count(2)
+    expect(
+        projector.locator(".stage", has_text=re.compile("^Final")).locator(".name")
+    ).to_have_count(2)
     look(projector, "projector-bracket")
     assert server.admin_token not in server.log
 
@@ -298,7 +300,7 @@ def test_the_projector_shows_every_entrant_in_time(start_server, visit, format):
     page.goto(f"{server.web_url}/tournament/cup/projector")
     expect(page.locator(".corner")).to_have_text("https://games.example/tournament/cup")
     seen = set()
-    for number in range(1, 4 if format == "swiss" else 5):
+    for number in range(1, 4 if format == "swiss" else 3):
         while f"Page {number} " not in page.locator(".results > small").inner_text():
             page.clock.run_for(1000)
         wait_until(lambda: page.locator(".results > small").bounding_box()["y"] < 720)

@@ -6,6 +6,7 @@ import { gameById } from "./game/model.js";
 import { activity } from "./net/activity.js";
 import { takeFreeSeat } from "./net/free-seat.js";
 import { identity } from "./net/identity.js";
+import { withCode } from "./net/keys.js";
 import { startLooking } from "./net/looking.js";
 import { seat } from "./net/seat.js";
 import { accountButton } from "./parts/account.js";
@@ -52,8 +53,9 @@ router.addEventListener("change", () => {
 seat.addEventListener("started", ({ detail: game }) => {
   const playing = [...seat.liveGames.map(({ id }) => id), ...activity.of(identity()).games];
   const busy = playing.some((id) => isHere(paths.game(id)) && !gameById(id).result);
-  const replace = location.pathname.startsWith("/room/"); // Back should not lead to the wait
-  if (!busy) go(paths.game(game.id), { replace });
+  // Back should not lead to a room that has done its job. With its code, the address can be shared.
+  const replace = location.pathname.startsWith("/room/");
+  if (!busy) go(withCode(paths.game(game.id), game.room), { replace });
 });
 seat.addEventListener("news", ({ detail }) => announce(detail));
 

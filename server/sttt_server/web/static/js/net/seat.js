@@ -249,6 +249,7 @@ class Seat extends EventTarget {
     const known = thisTab.get("games") ?? [];
     if (known.includes(game.id)) return;
     thisTab.set("games", [...known, game.id]);
+    game.room = this.seeking?.room;
     if (this.seeking) this.cancelSeek();
     // A casual game that the person has left gets a banner, and does not take over the page.
     if (state.tournament || !this.#underWay.includes(game.id)) this.#tell("started", game);

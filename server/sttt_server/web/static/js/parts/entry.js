@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { count } from "../format.js";
 import { nameOf } from "../names.js";
+import { mustAskForSeat } from "../net/free-seat.js";
 import { identity } from "../net/identity.js";
 import { seat } from "../net/seat.js";
 import { withName } from "./account.js";
@@ -68,19 +69,16 @@ function remedy(info) {
   return lacksAccount && !closedToNewcomers(info) ? "account" : null;
 }
 
-export function entryButton(info, standings, entry) {
+export function entryButton(info, entry) {
   const about = { tournament: info.name };
   const join = () => seat.ask("join", about);
   const status = entry?.status ?? "none";
   // In a hosted event, handing in a bot is what enters it.
   if (isOver(info) || (info.hosted && status !== "active")) return null;
   if (status === "active") {
-    // One whom the host has entered is not `online` here until it has sent `join`.
-    const present =
-      seat.taken && standings.some((row) => row.name === identity()?.name && row.online);
-    return present || info.hosted
+    return seat.taken || info.hosted
       ? button("Withdraw", () => confirmWithdrawal(entry, () => seat.ask("withdraw", about)))
-      : button("Play here", attempt(join), "primary");
+      : mustAskForSeat(identity()) && button("Play here", attempt(join), "primary");
   }
   if (status === "none" && remedy(info) === "token")
     return button("Join", () => withSignIn("Sign in to join", join), "primary");

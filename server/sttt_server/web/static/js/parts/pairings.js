@@ -65,7 +65,12 @@ export function pairingsTable(pairings, now) {
     },
     { label: "Games", cell: (row) => chips(row, row.first) },
   ];
-  return [table(columns, pairings), correctionNote(pairings)];
+  // One round of a double elimination has matches of both its brackets.
+  const parts = [...groupBy(pairings, ({ round_name }) => round_name)];
+  return [
+    parts.map(([name, rows]) => [parts.length > 1 && h("h3", name), table(columns, rows)]),
+    correctionNote(pairings),
+  ];
 }
 
 export function crosstable(standings, pairings) {

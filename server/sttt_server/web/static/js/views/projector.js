@@ -1,7 +1,7 @@
 // A tournament for the big screen. Nobody can scroll it, so whatever is too long comes in pages.
 //
 // On one side is the table or the bracket. On the other is the way to join, then the leaders'
-// games, and at the end the winner.
+// games, and at the end the winner. Above both, it calls those for whom a game waits.
 
 import { fill, h } from "../dom.js";
 import { groupBy } from "../lists.js";
@@ -9,6 +9,7 @@ import { nameOf } from "../names.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import { viewer } from "../net/viewer.js";
 import { bracket } from "../parts/bracket.js";
+import { countdown } from "../parts/countdown.js";
 import { GameWall } from "../parts/game-wall.js";
 import { icon } from "../parts/icons.js";
 import { localWarning, publicOrigin, qrCode } from "../parts/join-address.js";
@@ -20,7 +21,8 @@ import { pollPage } from "./missing.js";
 const BOARDS = 4;
 const ROWS = 14;
 const MATCHES = 8; // in one column of a bracket
-const COLUMNS = 3;
+const CALLED = 12;
+const [SMALLEST, LARGEST] = [0.5, 2.4]; // the scale of the table or the bracket
 const PAGE_MS = 8000;
 
 export function projectorView(signal, name) {
@@ -28,8 +30,9 @@ export function projectorView(signal, name) {
   const wall = new GameWall(signal);
   const [heading, sheet, pager, notice] = [h("header"), h("section.card"), h("small"), h("div")];
   const side = h("div.results", sheet, pager);
+  const call = h("div.call", { role: "status" });
   const stage = h("div.stage-area", wall.element, notice);
-  const page = h("div.projector", heading, side, stage);
+  const page = h("div.projector", heading, call, side, stage);
   setLayout("projector");
   const openedAt = performance.now();
 
@@ -41,25 +44,23 @@ export function projectorView(signal, name) {
     return games.map(({ game }) => game);
   }
 
-  function shrinkToFit() {
-    sheet.style.zoom = 1;
+  function fitToScreen() {
     stage.style.setProperty("--width", `${stage.clientWidth}px`);
     stage.style.setProperty("--height", `${Math.max(stage.clientHeight, innerHeight / 2)}px`);
-    const wide = sheet.querySelector(".bracket")?.parentElement.scrollWidth ?? 0;
-    const tall = matchMedia("(orientation: landscape)").matches ? sheet.scrollHeight : 0;
-    const room = side.clientHeight - pager.offsetHeight;
-    sheet.style.zoom = Math.min(
-      1,
-      tall ? room / tall : 1,
-      tall && wide ? side.clientWidth / wide : 1,
-    );
+    if (matchMedia("(orientation: landscape)").matches)
+      scaleToFit(sheet, side.clientHeight - pager.offsetHeight);
   }
 
   return pollPage(signal, 1000, page, "There is no such tournament on this server.", async () => {
     await feed.refresh();
     const { info, standings } = feed;
     const address = (await publicOrigin()) + paths.tournament(info.name);
-    const [code, pages, games] = await Promise.all([qrCode(address), pagesOf(feed), gamesToShow()]);
+    const [code, pages, games, awaited] = await Promise.all([
+      qrCode(address),
+      pagesOf(feed),
+      gamesToShow(),
+      awaitedPlayers(feed),
+    ]);
     if (signal.aborted) return;
     setTitle(titleOf(info));
     const invites = !games.length && !isOver(info);
@@ -72,18 +73,52 @@ export function projectorView(signal, name) {
       ),
       !invites && h("div.corner", h("b", asTyped(address)), code),
     );
-    const shown = Math.floor((performance.now() - openedAt) / PAGE_MS) % pages.length;
+    const turns = Math.floor((performance.now() - openedAt) / PAGE_MS);
+    const [shown, calls] = [turns % pages.length, inPages(awaited, CALLED)];
+    fill(call, calls.length > 0 && callByName(calls[turns % calls.length]));
     fill(sheet, pages[shown]());
-    const hasBracket = page.classList.toggle("wide", Boolean(sheet.querySelector(".bracket")));
-    sheet.classList.toggle("short", !hasBracket && !sheet.querySelector("tr:nth-child(11)"));
+    // From the semi-finals on, the boards need the room more than the bracket does.
+    page.classList.toggle("wide", sheet.querySelectorAll(".match").length > 4);
     stage.classList.toggle("no-games", !games.length);
     fill(pager, pages.length > 1 && `Page ${shown + 1} of ${pages.length}`);
     wall.show(games);
     wall.element.hidden = !games.length;
     fill(notice, invites ? invitation(info, address, code) : podium(info, standings));
-    requestAnimationFrame(shrinkToFit);
+    requestAnimationFrame(fitToScreen);
   });
 }
+
+/** Gives the sheet the largest type with which it fits, and cuts no more names short. */
+function scaleToFit(sheet, height) {
+  const overflowsAt = (scale) => {
+    sheet.style.setProperty("--scale", scale);
+    const parts = [...sheet.querySelectorAll(".scroll, .grow, .name")];
+    return parts.filter((part) => part.scrollWidth > part.clientWidth + 1);
+  };
+  const cutAnyway = overflowsAt(1).filter((part) => !part.matches(".scroll"));
+  let [fits, tooLarge] = [SMALLEST, LARGEST];
+  while (tooLarge - fits > 0.04) {
+    const scale = (fits + tooLarge) / 2;
+    const tooWide = overflowsAt(scale).some((part) => !cutAnyway.includes(part));
+    if (tooWide || sheet.offsetHeight > height) tooLarge = scale;
+    else fits = scale;
+  }
+  sheet.style.setProperty("--scale", fits);
+}
+
+/** Those for whom a game of this round waits, each `{name, leftMs}`. */
+async function awaitedPlayers(feed) {
+  const { info, now } = feed;
+  if (info.status !== "running" || info.traits.continuous) return [];
+  return (await feed.pairings(info.round)).flatMap(({ absent = [], forfeit_at }) =>
+    absent.map((name) => ({ name, leftMs: forfeit_at - now })),
+  );
+}
+
+const callByName = (awaited) => [
+  h("span", "Your game is waiting:"),
+  awaited.map(({ name, leftMs }) => h("span", h("b", nameOf(name)), " ", countdown(leftMs))),
+];
 
 const asTyped = (address) => address.replace(/^http:\/\//, "");
 
@@ -103,26 +138,16 @@ async function pagesOf(feed) {
     (rows) => () => standingsTable(info, rows, { brief: true }),
   );
   const matches = info.traits.bracket ? await feed.bracket() : [];
-  if (!matches.length) return tables;
-  const columns = [...groupBy(matches, ({ section, round }) => section + round).values()];
-  const fitting = columns.filter((column) => column.length <= MATCHES).flat();
-  const halves = [...groupBy(fitting, ({ section }) => section === "losers").values()];
-  const brackets = halves.map((half) => () => bracket(nearestRounds(half, info.round)));
-  const whole =
-    fitting.length === matches.length &&
-    halves.every((half) => nearestRounds(half, info.round).length === half.length);
-  return whole ? brackets : [...brackets, ...tables];
+  const present = matches.filter(({ round }) => round >= info.round);
+  if (!present.length) return tables;
+  const halves = [...groupBy(present, ({ section }) => section === "losers").values()];
+  return halves.flatMap(nextTwoRounds).map((shown) => () => bracket(shown));
 }
 
-/** More rounds than these would be too small to read. */
-function nearestRounds(matches, current) {
-  const rounds = [...new Set(matches.map(({ round }) => round))];
-  const start = Math.min(
-    rounds.filter((round) => round < current).length - 1,
-    rounds.length - COLUMNS,
-  );
-  const shown = rounds.slice(Math.max(0, start)).slice(0, COLUMNS);
-  return matches.filter(({ round }) => shown.includes(round));
+/** As pages of matches. More rounds than two would be too small to read. */
+function nextTwoRounds(matches) {
+  const [first, second = []] = groupBy(matches, ({ round }) => round).values();
+  return first.length > MATCHES ? inPages(first, MATCHES) : [[...first, ...second]];
 }
 
 const invitation = (info, address, code) =>

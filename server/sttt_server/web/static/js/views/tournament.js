@@ -2,6 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { dateText } from "../format.js";
+import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import { viewer } from "../net/viewer.js";
@@ -20,6 +21,7 @@ import { pollPage } from "./missing.js";
 
 const FIRST_ROWS = 100;
 const CROSSTABLE_LIMIT = 40;
+const PHONE_WIDTH = 700;
 
 export function tournamentView(signal, name) {
   const feed = new TournamentFeed(name);
@@ -67,11 +69,23 @@ export function tournamentView(signal, name) {
       const pairings = await feed.pairings(null);
       return byGroup(feed.standings, (rows) => crosstable(rows, pairings));
     },
-    bracket: async () =>
-      bracket(
-        await feed.bracket(),
-        ({ round }) => `${paths.tournament(name)}?tab=pairings&round=${round}`,
-      ),
+    async bracket() {
+      const { info, standings } = feed;
+      const matches = await feed.bracket();
+      // A phone has room for one round and a glimpse of the next, so it begins at the present one.
+      const first = innerWidth < PHONE_WIDTH && !chosen("all") ? info.round : 0;
+      const champion = standings.find((row) => row.rank === 1 && row.status !== "disqualified");
+      return [
+        info.status === "finished" &&
+          champion &&
+          h("p.champion", icon("trophy"), `${nameOf(champion.name)} wins`),
+        bracket(
+          matches.filter(({ round }) => round >= first),
+          ({ round }) => `${paths.tournament(name)}?tab=pairings&round=${round}`,
+        ),
+        first > 1 && button("Show earlier rounds", () => change({ all: "yes" }), "quiet more"),
+      ];
+    },
     chart: async () =>
       leagueChart(await feed.history(), chosen("line"), (line) => change({ line })),
     corrections: async () => (await feed.corrections()).map(correction).reverse(),
@@ -148,12 +162,12 @@ function roundPicker(round, latest, pairings, pick) {
   return h(
     "div.rounds",
     step("back", "Previous round", round - 1),
-    h("b", [...names].join(" · ") || `Round ${round}`),
+    h("b", names.size === 1 ? [...names] : `Round ${round}`),
     step("next", "Next round", round + 1),
   );
 }
 
-function introduce({ info, standings }, entry) {
+function introduce({ info }, entry) {
   return [
     h("span.avatar", icon("trophy")),
     h(
@@ -165,7 +179,7 @@ function introduce({ info, standings }, entry) {
     ),
     h(
       "div.actions",
-      entryButton(info, standings, entry),
+      entryButton(info, entry),
       h("a.button", { href: paths.projector(info.name) }, icon("screen"), "Projector"),
     ),
   ];
