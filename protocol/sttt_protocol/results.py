@@ -35,7 +35,7 @@ def standings_data(table: Standings) -> dict[str, Any]:
     return {
         "finished": table.info.status == "finished",
         "standings": rows,
-        "tournament": msgspec.to_builtins(table.info),
+        "tournament": msgspec.to_builtins(msgspec.structs.replace(table.info, code=None)),
     }
 
 

@@ -30,7 +30,9 @@ def of_the_page(settings: Settings) -> Address:
     """It is worked out each time, since a laptop changes networks."""
     bound = ipaddress.ip_address(settings.host)
     host = _own_address() if bound.is_unspecified else None if bound.is_loopback else settings.host
-    return Address(settings.public_url, host and _page_url(settings, host))
+    if host is None:
+        return Address(settings.public_url, local_url=on_this_machine(settings))
+    return Address(settings.public_url, _page_url(settings, host))
 
 
 def _own_address() -> str | None:

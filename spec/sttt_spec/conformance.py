@@ -153,6 +153,10 @@ class _Run:
         self.do_send(who, {"type": "hello", "versions": [1], "token": token})
         self.do_expect(who, {"type": "welcome", "name": f"${player}", "token": token})
 
+    def do_unlock(self, who: str) -> None:
+        self.do_send(who, {"type": "unlock", "codes": ["$room"], "id": (number := next(self._ids))})
+        self._peer(who).reply_to(number)  # a server with no private games refuses it
+
     def do_start(self, players: str, terms: Message | None = None, game: str = "$game") -> None:
         x, o = players.split()
         seek = {"type": "seek", "room": "$room"} | (terms or {})

@@ -135,7 +135,7 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     host.ask("get_sign_in_requests")
     host.ask("get_address")
     host.ask("get_qr_code", text="https://games.example")
-    host.ask("create_tournament", tournament="class", format="swiss", hosted=True)
+    host.ask("create_tournament", tournament="class", format="swiss", hosted=True, entry="open")
     team = {"tournament": "class", "token": a.token}
     upload = a.ask("begin_upload", file_name="bot.py", size=1, **team)["upload"]
     a.ask("upload_part", upload=upload, start=0, data=b"#", **team)
@@ -161,6 +161,10 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
         host.ask(request)
     host.ask("void_results", game=game)
     host.ask("erase_player", name="beta")
+    host.ask("backup")
+    backup = host.ask("get_backups")["backups"][0]
+    part = host.ask("read_backup", name=backup["name"], written_at=backup["written_at"], offset=0)
+    part["data"] = base64.b64encode(part["data"]).decode()
 
     assert {message["type"] for message in heard} == EVENTS.keys()
     # The published schema leaves room for later fields. Today's server must use none.

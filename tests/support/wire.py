@@ -82,8 +82,8 @@ class Wire:
 
 
 def start_game(x, o, **terms):
-    """Pairs two clients in a room. Returns the game's id."""
-    room = f"{x.name}/{o.name}"[:64]
+    """Pairs two clients in a public game, and returns its id. A room skips the ladder's wait."""
+    room = f"{x.name}/{o.name}"[:64] if terms.get("rated") else None
     assert x.ask("seek", side="x", room=room, **terms)["type"] == "ok"
     assert o.ask("seek", room=room, **terms)["type"] == "ok"
     game = x.expect("game_state")["game"]

@@ -133,7 +133,18 @@ def test_a_full_server_says_so_and_plays_on(serve):
 def test_the_host_runs_a_contest_and_a_team_hands_in(serve, windows, tmp_path):
     server = serve()
     at = "--server", server.address
-    output_of(windows("tournament", "create", "class", "--hosted", "--format", "round-robin", *at))
+    output_of(
+        windows(
+            "tournament",
+            "create",
+            "class",
+            "--hosted",
+            "--entry=open",
+            "--format",
+            "round-robin",
+            *at,
+        )
+    )
     output_of(windows("register", "team", *at))
     (tmp_path / "my bot" / "parts").mkdir(parents=True)
     (tmp_path / "my bot" / "bot.py").write_text("def choose_move(turn): return turn.legal[0]")

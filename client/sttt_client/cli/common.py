@@ -15,6 +15,7 @@ import functools
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -84,7 +85,7 @@ def print_json(value: object) -> None:
 
 
 def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds --server, --tls-ca and --trace, and passes them on as `server: Server`."""
+    """Adds --server, --tls-ca, --unlock and --trace, and passes them on as `server: Server`."""
 
     @click.option(
         "--server",
@@ -101,16 +102,30 @@ def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="For a tls:// address, trust this private certificate or authority.",
     )
+    @click.option(
+        "--unlock",
+        type=ROOM,
+        envvar="STTT_UNLOCK",
+        show_envvar=True,
+        help="The code of a room or an unlisted tournament, to see it without being in it.",
+    )
     @trace_option
     @functools.wraps(command)
     def with_server(
-        *arguments: Any, server: str | None, tls_ca: Path | None, trace: bool, **options: Any
+        *arguments: Any,
+        server: str | None,
+        tls_ca: Path | None,
+        unlock: str | None,
+        trace: bool,
+        **options: Any,
     ) -> Any:
         try:
             parsed = Server.parse(server, tls_ca=tls_ca, trace=trace)
         except ClientError as error:
             raise click.BadParameter(str(error), param_hint="--server or STTT_SERVER") from None
-        return command(*arguments, server=parsed, **options)
+        return command(
+            *arguments, server=replace(parsed, codes=(unlock,) if unlock else ()), **options
+        )
 
     return with_server
 

@@ -22,7 +22,7 @@ from .tournament_repair import change
 from .tournament_roster import roster_options, tokens_path
 from .tournament_terms import FILE, flag, terms, terms_options
 
-_NOT_SETTINGS = ("file", "server", "tls_ca", "trace", "dry_run")
+_NOT_SETTINGS = ("file", "server", "tls_ca", "unlock", "trace", "dry_run")
 _CLEARABLE: dict[str, Clearable] = {flag(field): field for field in get_args(Clearable)} | {
     "opening-moves": "openings"
 }
@@ -153,6 +153,12 @@ def _say_who_goes_on(stage: m.Stage) -> None:
         click.echo(printable(f"Note: {remark}."), err=True)
 
 
+def _link(server: Server, info: m.TournamentInfo) -> str:
+    page = ask(server, m.GetAddress(), m.Address)
+    origin = page.public_url or page.network_url or page.local_url
+    return printable(f"{origin}/tournament/{info.name}?code={info.code}")
+
+
 def _say_what_is_next(server: Server, name: str, token: str) -> None:
     table = ask(server, m.GetStandings(name), m.Standings)
     info = table.info
@@ -169,6 +175,12 @@ def _say_what_is_next(server: Server, name: str, token: str) -> None:
         click.echo(f"The deadline is {closes}. `sttt tournament extend` gives a team longer.")
     else:
         click.echo(f"Entrants run:  sttt {how} --tournament {name}{own}")
+    if info.entry == "roster" and not table.standings:
+        click.echo(f"To admit one:  sttt tournament add {name} NAME")
+    if info.code:
+        click.echo(f"Its link:      {_link(server, info)}")
+        click.echo("It is unlisted, and seen only by its entrants and by that link, until you run:")
+        click.echo(f"               sttt tournament publish {name}")
     if info.hosted:
         click.echo("You run:       sttt worker")
     if info.starts_at:
@@ -211,6 +223,22 @@ def edit(server: Server, name: str, clear: tuple[str, ...], **options: Any) -> N
 
 @click.command()
 @click.argument("name", type=NAME)
+@server_options
+def publish(server: Server, name: str) -> None:
+    """Let anybody see it, with its entrants' names and games.
+
+    One that has a roster is unlisted until then. To take it back, use `edit --unlisted`.
+
+    \b
+    Example:
+      sttt tournament publish cup
+    """
+    ask(server, m.EditTournament(name, published=True), m.Ok)
+    click.echo(f"Published {name}: anybody can see its names and games.")
+
+
+@click.command()
+@click.argument("name", type=NAME)
 @yes_option
 @server_options
 def delete(server: Server, name: str, yes: bool) -> None:
@@ -225,4 +253,4 @@ def delete(server: Server, name: str, yes: bool) -> None:
     click.echo(f"Deleted {name}.")
 
 
-COMMANDS = [create, edit, delete]
+COMMANDS = [create, edit, publish, delete]

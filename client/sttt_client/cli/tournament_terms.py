@@ -32,6 +32,7 @@ FLAGS = {
 }
 _FIELDS = [
     *("format", "title", "rules", "clock", "rounds", "games_per_pairing", "entry", "rated"),
+    "published",
     *("groups", "third_place", "opening_moves", "hosted", "deadline", "allow_engine", *FLAGS),
 ]
 
@@ -93,10 +94,18 @@ _OPTIONS = [
     click.option(
         "--entry",
         type=click.Choice(get_args(Entry), False),
-        help="Who may join: anybody (the default), accounts, or those whom the host enters.",
+        help="Who may join: anybody (the default), accounts, or those whom the host enters (the "
+        "default if it is hosted).",
     ),
     click.option(
-        "--rated/--unrated", default=None, help="Whether games between accounts are rated."
+        "--rated/--unrated",
+        default=None,
+        help="Whether games between accounts are rated. By default, unless it is hosted.",
+    ),
+    click.option(
+        "--published/--unlisted",
+        default=None,
+        help="Whether anybody may see it. By default, unless it has a roster.",
     ),
     click.option(
         "--groups",

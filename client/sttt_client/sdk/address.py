@@ -59,6 +59,7 @@ class Server:
     tls_ca: Path | None = None
     trace: bool = False
     keeps_tokens: bool = True  # false for a throw-away server, whose tokens are not worth saving
+    codes: tuple[str, ...] = ()  # from the links of private games and unlisted tournaments
 
     @classmethod
     def parse(

@@ -4,18 +4,20 @@ import hmac
 import os
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from sttt_protocol.identity import is_this_machine
 from sttt_protocol.messages import (
+    MOST_KEYS,
     AdminTokenFile,
     FindAdminToken,
     GetPlayer,
     Ok,
     Player,
     Register,
+    Unlock,
     Welcome,
 )
 from sttt_protocol.messages.base import is_name
@@ -30,9 +32,27 @@ _PATIENCE_SECONDS = 15  # with no clock running, a busy server is worth a longer
 _HOW_TO_BE_HOST = "set STTT_ADMIN_TOKEN to the contents of admin.token in the server's data folder"
 
 
-def look(server: Server) -> AbstractAsyncContextManager[Connection]:
-    """A nameless connection, which can never replace a player's."""
-    return connect(server, patience=_PATIENCE_SECONDS)
+@asynccontextmanager
+async def look(server: Server, token: str | None = None) -> AsyncIterator[Connection]:
+    """A nameless connection, which can never replace a player's, and sees all that its user may."""
+    async with connect(server, patience=_PATIENCE_SECONDS) as connection:
+        await show_keys(connection, server, token)
+        yield connection
+
+
+async def show_keys(connection: Connection, server: Server, token: str | None = None) -> None:
+    """Unlocks what is open to the saved players, to `token`, and to the host, if it is one."""
+    if "unlock" not in connection.welcome.features:
+        return
+    admin = os.environ.get("STTT_ADMIN_TOKEN", "").strip()
+    if not admin and is_this_machine(connection.address.host):
+        with suppress(ClientError):
+            admin = await _prove_admin_token(connection)
+    if connection.address.in_the_clear:
+        admin = ""
+    tokens = [*filter(None, [token]), *saved_tokens(server, "*")][:MOST_KEYS]
+    if admin or tokens or server.codes:
+        await connection.request(Unlock([*server.codes], tokens, admin or None), Ok)
 
 
 @asynccontextmanager
@@ -43,7 +63,7 @@ async def sign_in(
 
     `name` may be in any script. The token is then saved, unless the server picked the name.
     """
-    saved, handle, persons = [], name and await handle_of(server, name), False
+    saved, handle, persons = [], name and await handle_of(server, name, token), False
     if name and token and not handle:
         raise Refused("bad_token", f"that token does not belong to {name}", True)
     if handle and not token:
@@ -73,11 +93,11 @@ async def sign_in(
         yield connection
 
 
-async def handle_of(server: Server, name: str) -> str | None:
+async def handle_of(server: Server, name: str, token: str | None = None) -> str | None:
     """Tokens are saved by handle. None for a name in another script that nobody has."""
     if is_name(name):
         return name
-    player = await _find_player(server, name)
+    player = await _find_player(server, name, token)
     return player.name if player else None
 
 
@@ -89,8 +109,8 @@ async def _is_a_persons(server: Server, handle: str) -> bool:
     return bool(player and player.human and (player.online or player.ratings))
 
 
-async def _find_player(server: Server, name: str) -> Player | None:
-    async with look(server) as connection:
+async def _find_player(server: Server, name: str, token: str | None = None) -> Player | None:
+    async with look(server, token) as connection:
         try:
             return await connection.request(GetPlayer(name), Player)
         except Refused as error:
@@ -151,17 +171,22 @@ async def _find_admin_token(server: Server) -> tuple[Server, str]:
     local = tuple(address for address in server.addresses if is_this_machine(address.host))
     if not local:
         raise ClientError(f"only the host may do this: {_HOW_TO_BE_HOST}")
-    async with look(replace(server, addresses=local)) as connection:
-        try:
-            found = await connection.request(FindAdminToken(), AdminTokenFile)
-        except Refused:
-            raise ClientError(f"only the host may do this: {_HOW_TO_BE_HOST}") from None
+    async with connect(replace(server, addresses=local), patience=_PATIENCE_SECONDS) as connection:
+        token = await _prove_admin_token(connection)
+    return replace(server, addresses=(connection.address,)), token
+
+
+async def _prove_admin_token(connection: Connection) -> str:
+    try:
+        found = await connection.request(FindAdminToken(), AdminTokenFile)
+    except Refused:
+        raise ClientError(f"only the host may do this: {_HOW_TO_BE_HOST}") from None
     token = _read_token(Path(found.path))
     proof = admin_proof(token, connection.address.port)
     if not token or not hmac.compare_digest(proof.encode(), found.proof.encode()):
         why = "cannot read this server's admin token, or a proxy stands between"
         raise ClientError(f"{why}: {_HOW_TO_BE_HOST}")
-    return replace(server, addresses=(connection.address,)), token
+    return token
 
 
 def _read_token(path: Path) -> str:

@@ -32,11 +32,13 @@ from sttt_protocol.messages import (
     GameState,
     GetGame,
     Move,
+    Ok,
     Ping,
     Pong,
     Request,
     Resign,
     Seek,
+    Unlock,
     Watch,
     Welcome,
     YourTurn,
@@ -46,7 +48,7 @@ from ..errors import ClientError, ConnectionLost, Refused, Unreachable, is_passi
 from ..tasks import background_tasks
 from .address import Server
 from .connection import Connection, Events, Reply, connect
-from .login import make_account, sign_in
+from .login import make_account, show_keys, sign_in
 
 SEEK = "seek"  # the `re` of the `Error` that refuses the session's seek for good
 _CAUGHT_UP = "caught-up"
@@ -273,6 +275,7 @@ class _Login:
     token: str | None
     human: bool
     register: bool
+    spectator: bool
     welcome: Welcome | None = None
 
     @asynccontextmanager
@@ -295,6 +298,10 @@ class _Login:
             self.welcome = connection.welcome
             if self.register and not self.welcome.registered:
                 await make_account(connection, self.server)
+            if self.spectator:
+                await show_keys(connection, self.server)
+            elif self.server.codes:
+                await connection.request(Unlock([*self.server.codes]), Ok)
             yield connection, resumed
 
 
@@ -306,15 +313,17 @@ async def open_session(
     token: str | None = None,
     human: bool = False,
     register: bool = False,
+    spectator: bool = False,
 ) -> AsyncIterator[Session]:
     """Signs in, with the token saved for `name` if there is one, and then stays connected.
 
-    `register` makes the player an account, as rated games need. Only this first connection may
-    raise Unreachable; later ones are tried for ever.
+    `register` makes the player an account, as rated games need. A `spectator` also sees what this
+    user's saved players may. Only the first connection may raise Unreachable; later ones are tried
+    for ever.
     """
     if not isinstance(server, Server):
         server = Server.parse(server)
-    login, connected = _Login(server, name, token, human, register), trio.CancelScope()
+    login, connected = _Login(server, name, token, human, register, spectator), trio.CancelScope()
 
     async def stay_connected(task_status: trio.TaskStatus[None]) -> None:
         with connected:

@@ -15,7 +15,7 @@ from .address import Address, Server
 
 
 def saved_tokens(server: Server, name: str) -> list[str]:
-    """The tokens saved for this name under any of the server's addresses, newest first."""
+    """The tokens saved under any of the server's addresses, newest first. `*` is any name."""
     found = []
     for address in server.addresses:
         for path in _folder(address).glob(f"{name.lower()}+*"):

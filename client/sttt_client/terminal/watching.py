@@ -22,7 +22,7 @@ _LINGER_SECONDS = 3
 
 async def watch(server: Server, subject: str | None, full_screen: bool) -> None:
     """`subject` is a game's id or a player's name; without one, any live game will do."""
-    async with open_session(server) as session, background_tasks() as tasks:
+    async with open_session(server, spectator=True) as session, background_tasks() as tasks:
         spectator = Spectator(session)
         tasks.start_soon(spectator.listen)
         game = subject if subject and await _is_game(session, subject) else None

@@ -88,6 +88,8 @@ def heading(info: TournamentInfo) -> Text:
         lines.append(f"Hand-ins until {format_time(info.deadline)}")
     if info.decider and info.status not in ("finished", "cancelled"):
         lines.append(info.decider)
+    if info.code:
+        lines.append(f"Unlisted: others see it with the code {info.code}")
     if info.seeded_from:
         lines.append(f"Seeded from {', '.join(info.seeded_from)}")
     if info.next_stages:

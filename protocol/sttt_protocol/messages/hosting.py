@@ -84,6 +84,7 @@ class Address(Event):
 
     public_url: str | None = None
     network_url: str | None = None
+    local_url: str | None = None  # only where there is no `network_url`
 
 
 class GetQrCode(Request):

@@ -1,8 +1,9 @@
 """Opening a connection, and the replies that any request may get."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..referee import LAG_ALLOWANCE_MS
 from .base import Event, Labelled, Name, Request, Token, Typed
@@ -17,6 +18,20 @@ class Hello(Request, forbid_unknown_fields=False):
     display_name: Typed | None = None  # for a new guest; the server picks the handle if need be
     if_free: bool | None = None  # with a token: be refused rather than take over
     says_looking: bool | None = None  # its person is looking only while `looking` says so
+
+
+MOST_KEYS = 50
+
+
+class Unlock(Request):
+    """Lets this connection see what these keys open, in place of what earlier ones did.
+
+    `codes` are those of rooms and of unlisted tournaments, and `tokens` are players'.
+    """
+
+    codes: Annotated[list[Annotated[str, Meta(max_length=64)]], Meta(max_length=MOST_KEYS)] = []  # noqa: RUF012
+    tokens: Annotated[list[Token], Meta(max_length=MOST_KEYS)] = []  # noqa: RUF012
+    admin_token: Token | None = None
 
 
 class Limits(Struct, kw_only=True, frozen=True):

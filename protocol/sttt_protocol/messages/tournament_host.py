@@ -44,8 +44,9 @@ class CreateTournament(HostRequest):
     starts_at: Time | None = None  # by hand if absent
     round_break_ms: Break | None = None  # none if absent
     no_show_ms: Duration | None = None  # 60 s if absent
-    entry: Entry | None = None  # `open` if absent
-    rated: bool | None = None  # true if absent
+    entry: Entry | None = None  # if absent, `roster` if it is hosted and otherwise `open`
+    rated: bool | None = None  # if absent, true unless it is hosted
+    published: bool | None = None  # if absent, until it has a roster
     ends_at: Time | None = None
     groups: Groups | None = None
     third_place: bool | None = None
@@ -108,6 +109,7 @@ class EditTournament(HostRequest):
     no_show_ms: Duration | None = None
     entry: Entry | None = None
     rated: bool | None = None
+    published: bool | None = None
     ends_at: Time | None = None
     groups: Groups | None = None
     third_place: bool | None = None

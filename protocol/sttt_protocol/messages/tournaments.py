@@ -67,6 +67,7 @@ class TournamentInfo(Struct, kw_only=True):
     revision: int
     games_per_pairing: int = 2
     entry: Entry = "open"
+    code: str | None = None  # while it is unlisted, for its link
     rated: bool = True
     waiting_for: str | None = None  # `host`, `start_time`, `entrants`, `break` or `last_games`
     left_ms: int | None = None  # until `starts_at`, or else of an arena's or a league's time

@@ -37,6 +37,7 @@ FEATURES = [
     "reviews",
     "stages",
     "tournaments",
+    "unlock",
     "websocket",
 ]
 log = structlog.get_logger()

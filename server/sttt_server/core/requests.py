@@ -16,7 +16,7 @@ from .. import addresses
 from ..services.accounts import helpers
 from ..services.games import actions
 from ..services.records import rights
-from ..services.requests import COMMANDS, QUERIES
+from ..services.requests import COMMANDS, QUERIES, answer, carry_out
 from ..settings import is_loopback
 from ..store.notices import Snapshot
 from . import backups, greeting
@@ -25,6 +25,7 @@ from .link import in_the_clear
 from .onlookers import Onlookers
 from .session import Session
 from .state import State
+from .unlocking import unlock
 from .upkeep import Upkeep
 
 
@@ -41,6 +42,7 @@ class Requests:
             m.Register: self._register,
             m.UseSignInCode: self._use_code,
             m.Watch: self._watch,
+            m.Unlock: unlock,
             m.Unwatch: self._unwatch,
             m.FindAdminToken: self._find_admin_token,
             m.GetAddress: self._get_address,
@@ -116,8 +118,8 @@ class Requests:
             self._serve_host(session, request)
         elif handler := self._handlers.get(type(request)):
             handler(session, request)
-        elif query := QUERIES.get(type(request)):
-            session.look_up(request, lambda db: query.serve(db, request))
+        elif type(request) in QUERIES:
+            session.look_up(request, partial(answer, session.viewer, request))
         else:
             self._command(session, request)
 
@@ -157,9 +159,8 @@ class Requests:
         greeting.part(self._state, session)
 
     def _command(self, session: Session, request: m.Request) -> None:
-        serve, caller = COMMANDS[type(request)].serve, session.caller
-        reply = partial(session.reply, request)
-        session.submit(request, lambda tx: serve(tx, caller, request), reply)
+        job = partial(carry_out, session.viewer, session.caller, request)
+        session.submit(request, job, partial(session.reply, request))
 
     def _may_end_game(self, session: Session, request: m.Resign | m.Abort | m.OfferDraw) -> None:
         self._command(session, request)
@@ -208,7 +209,9 @@ class Requests:
             if game_over and not session.closed:
                 session.link.write(codec.encode(game_over))
 
-        session.submit(request, partial(actions.watch, key=request.game), show)
+        session.submit(
+            request, partial(actions.watch, viewer=session.viewer, request=request), show
+        )
 
     def _unwatch(self, session: Session, request: m.Unwatch) -> None:
         def stop() -> None:

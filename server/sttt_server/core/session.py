@@ -20,6 +20,7 @@ from sttt_protocol import ErrorCode, Refusal, codec, serving
 from sttt_protocol import messages as m
 
 from ..services.records.rights import Rights
+from ..services.records.visibility import Viewer
 from ..services.routes import Caller
 from ..store.base import Database, Transaction, Unavailable
 from ..store.pipeline import Lookup
@@ -33,6 +34,7 @@ BURST_BYTES = 32 * 1024
 REQUEST_BYTES = 256  # the least that a request counts for, in memory
 HOST_FRAME_BYTES = 3 * 1024 * 1024  # a roster is one message
 DISK_FULL = "the server cannot write to its disk: games are paused until there is room on it"
+_NOBODY = Viewer()
 log = structlog.get_logger()
 
 
@@ -46,9 +48,29 @@ class Handler(Protocol):
 
 class Session:
     __slots__ = (
-        "_burst", "_burst_bytes", "_commits", "_doomed", "_finishing", "_handler", "_held",
-        "_held_bytes", "_lookups", "_paused", "_rates", "_share", "_shares", "_ticket",
-        "caller", "closed", "ending", "frame_bytes", "link", "player", "rights", "serial",
+        "_burst",
+        "_burst_bytes",
+        "_commits",
+        "_doomed",
+        "_finishing",
+        "_handler",
+        "_held",
+        "_held_bytes",
+        "_lookups",
+        "_paused",
+        "_rates",
+        "_share",
+        "_shares",
+        "_ticket",
+        "caller",
+        "closed",
+        "ending",
+        "frame_bytes",
+        "link",
+        "player",
+        "rights",
+        "serial",
+        "viewer",
     )  # fmt: skip
 
     def __init__(self, link: Link, serial: int, handler: Handler, state: State) -> None:
@@ -59,6 +81,7 @@ class Session:
         self.player = 0  # until it is welcomed
         self.caller = Caller(0, 0)
         self.rights: Rights | None = None  # as they were at `hello`: see `rights.current`
+        self.viewer = _NOBODY
         self.closed = self._paused = self._finishing = False
         self._doomed = False  # a fatal error waits for its place among the replies
         self.ending: tuple[str, ...] = ()  # games that a request under way may end
@@ -70,6 +93,7 @@ class Session:
 
     def sign_in(self, caller: Caller, rights: Rights | None) -> None:
         self.player, self.caller, self.rights = caller.player, caller, rights
+        self.viewer = Viewer((caller.player,), (), rights)
         if rights:  # the host must get through when its own classroom floods
             self._share, self.frame_bytes = None, max(self.frame_bytes, HOST_FRAME_BYTES)
 
@@ -149,12 +173,16 @@ class Session:
     def _pause_after_burst(self) -> None:
         spent = self._burst >= BURST or self._burst_bytes >= BURST_BYTES
         if spent and self.player and not (self._paused or self.closed):
-            self.pause()
             self.link.peer.count_memory("requests", self._held_bytes + self._burst_bytes)
-            if self._commits.disk_trouble and self._ticket <= self._commits.published:
-                self._commits.after_publishing(self._resume_after_lookups)
-            else:
-                self.after_commit(self._resume_after_lookups)
+            self.wait_for_lookups()
+
+    def wait_for_lookups(self) -> None:
+        """Reads no more requests until all so far are answered."""
+        self.pause()
+        if self._commits.disk_trouble and self._ticket <= self._commits.published:
+            self._commits.after_publishing(self._resume_after_lookups)
+        else:
+            self.after_commit(self._resume_after_lookups)
 
     def _resume_after_lookups(self) -> None:
         def done(_: object) -> None:

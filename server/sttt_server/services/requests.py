@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from sttt_protocol.messages import Request
+from sttt_protocol.messages import Event, Request
 
-from ..store.base import Database
+from ..store.base import Database, Transaction
 from . import qr_codes, tournaments
 from .accounts import (
     devices,
@@ -35,9 +35,10 @@ from .contest import (
 from .exports import private, public
 from .games import absence, actions, history, practice, reviews, voiding
 from .lobby import challenges, overview, seeks
-from .records import labels
+from .records import labels, visibility
+from .records.visibility import Viewer
 from .rosters import importing, members, tables, undoing
-from .routes import Command, Query, Route, collect
+from .routes import Caller, Command, Query, Route, collect
 
 _MODULES = (
     *(private, public),
@@ -66,3 +67,18 @@ def _with_labels(routes: dict[type[Request], Route]) -> dict[type[Request], Rout
 
 COMMANDS = _with_labels(collect(Command, _MODULES))
 QUERIES = _with_labels(collect(Query, _MODULES))
+
+
+def answer(viewer: Viewer, request: Request, db: Database) -> Event:
+    """A query that anybody may make."""
+    visibility.check(db, viewer, request)
+    route = QUERIES[type(request)]
+    if route.lists:
+        return route.serve(db, visibility.sight_of(db, viewer), request)
+    return route.serve(db, request)
+
+
+def carry_out(viewer: Viewer, caller: Caller, request: Request, tx: Transaction) -> Event | None:
+    """A command that anybody may give."""
+    visibility.check(tx, viewer, request)
+    return COMMANDS[type(request)].serve(tx, caller, request)

@@ -37,7 +37,8 @@ class Command:
 @dataclass(frozen=True)
 class Query:
     request: type[Request]
-    serve: Callable[[Database, Any], Event]
+    serve: Callable[..., Event]
+    lists: bool = False
 
 
 Route = TypeVar("Route", Command, Query)
@@ -56,6 +57,11 @@ def prepared_command(
 
 def query(kind: type[R]) -> Callable[[Callable[[Database, R], Event]], Query]:
     return partial(Query, kind)
+
+
+def listing(kind: type[R]) -> Callable[[Callable[[Database, Any, R], Event]], Query]:
+    """A query that also takes the asker's `visibility.Sight`, and leaves out what is hidden."""
+    return partial(Query, kind, lists=True)
 
 
 def collect(kind: type[Route], modules: Iterable[ModuleType]) -> dict[type[Request], Route]:

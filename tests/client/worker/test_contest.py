@@ -31,6 +31,7 @@ class Contest:
 
     def create(self, *flags, clock="20s/move"):
         few = "--games-per-pairing", 2
+        flags += () if {"--roster", "--from"} & {*flags} else ("--entry", "open")
         self.do("tournament", "create", "cup", "--hosted", "--clock", clock, *few, *flags)
 
     def ask(self, type, **fields):

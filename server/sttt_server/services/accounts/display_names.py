@@ -16,15 +16,21 @@ from ...store.base import Database, Transaction
 from .. import tournaments
 from ..records import audit, labels, players
 from ..records.players import Player
-from ..routes import Caller, command, query
+from ..records.visibility import Sight
+from ..routes import Caller, command, listing, query
 
 _SUGGESTIONS = 20
 
 
-@query(m.GetDisplayNames)
-def get_display_names(db: Database, request: m.GetDisplayNames) -> m.DisplayNames:
-    shown = labels.of(db, request.names, "shown")
-    return m.DisplayNames([m.Named(*pair) for pair in shown.items()])
+@listing(m.GetDisplayNames)
+def get_display_names(db: Database, sight: Sight, request: m.GetDisplayNames) -> m.DisplayNames:
+    seen, places = sight.players(), ", ".join(["lower(?)"] * len(request.names) or ["NULL"])
+    hidden = f"lower(name) IN ({places}) AND NOT {seen.sql}"
+    left_out = {
+        one.name.lower() for one in players.where(db, hidden, *request.names, *seen.parameters)
+    }
+    found = labels.of(db, [name for name in request.names if name.lower() not in left_out], "shown")
+    return m.DisplayNames([m.Named(*pair) for pair in found.items()])
 
 
 def read(typed: str) -> str:

@@ -9,7 +9,7 @@ from sttt_protocol.messages.rosters import Guests
 
 from ...store.base import Database, Transaction
 from .. import tournaments
-from ..records import labels, players
+from ..records import labels, players, visibility
 from ..records.players import Player
 from ..routes import Caller, command
 from ..tournaments import Entrant, Tournament
@@ -116,5 +116,6 @@ def accounts_for(tx: Transaction, tournament: Tournament, handles: list[str]) ->
         if player:
             players.forget(tx, player.id)
         number, token = players.create(tx, handle, registered=True)
+        visibility.unlist_player(tx, number)
         accounts.append(Account(number, handle, token))
     return accounts

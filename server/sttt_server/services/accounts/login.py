@@ -80,10 +80,13 @@ def log_in(tx: Transaction, hello: m.Hello, arrival: Arrival) -> Login:
         tx.execute("UPDATE people SET session = ? WHERE id = ?", session, person)
     if before and hello.human is not None and hello.human != before.human:
         # An account from a roster learns its kind at its first hello; a rating then fixes it.
+        # A team that signs in to hand its bot in is still a bot.
         tx.execute(
             "UPDATE players SET human = ? WHERE id = ? "
-            "AND NOT EXISTS (SELECT 1 FROM ratings WHERE player = ?)",
-            *(hello.human, number, number),
+            "AND NOT EXISTS (SELECT 1 FROM ratings WHERE player = players.id) "
+            "AND (human = 1 OR NOT EXISTS (SELECT 1 FROM entrants JOIN tournaments "
+            "ON tournaments.id = tournament WHERE player = players.id AND hosted = 1))",
+            *(hello.human, number),
         )
     [player] = players.where(tx, "id = ?", number)
     took_over = bool(before and before.online) or None

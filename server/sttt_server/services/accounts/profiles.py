@@ -7,7 +7,8 @@ from ...domain import glicko
 from ...store.base import Database
 from ..games import history
 from ..records import games, players, ratings
-from ..routes import query
+from ..records.visibility import Sight
+from ..routes import listing
 
 HISTORY_POINTS = 500  # for each rule set
 RIVALS = 100
@@ -20,9 +21,10 @@ _SETTLED = (
 )
 
 
-@query(m.GetLeaderboard)
-def get_leaderboard(db: Database, request: m.GetLeaderboard) -> m.Leaderboard:
+@listing(m.GetLeaderboard)
+def get_leaderboard(db: Database, sight: Sight, request: m.GetLeaderboard) -> m.Leaderboard:
     rules, limit = request.rules or "standard", request.limit or 50
+    seen = sight.players()
 
     def best(human: int) -> list[m.Rating]:
         found: list[m.Rating] = []
@@ -31,16 +33,16 @@ def get_leaderboard(db: Database, request: m.GetLeaderboard) -> m.Leaderboard:
                 db,
                 f"rules = ? AND ratings.human = ? AND {condition} AND NOT EXISTS "
                 "(SELECT 1 FROM bans WHERE bans.name = lower(players.name)) "
-                "ORDER BY rating DESC LIMIT ?",
-                *(rules, human, db.now, limit - len(found)),
+                f"AND {seen.sql} ORDER BY rating DESC LIMIT ?",
+                *(rules, human, db.now, *seen.parameters, limit - len(found)),
             )
         return found
 
     return m.Leaderboard(rules=rules, people=best(1), bots=best(0))
 
 
-@query(m.GetPlayer)
-def get_player(db: Database, request: m.GetPlayer) -> m.Player:
+@listing(m.GetPlayer)
+def get_player(db: Database, sight: Sight, request: m.GetPlayer) -> m.Player:
     player = players.find(db, request.name)
     if not player and (former := history.last_holder(db, request.name)):
         return m.Player(
@@ -48,10 +50,18 @@ def get_player(db: Database, request: m.GetPlayer) -> m.Player:
         )
     if not player:
         raise players.nobody_named(request.name)
+    event, game = sight.events(), sight.games()
+    live = games.where(
+        db,
+        f"id IN (SELECT game FROM seats WHERE player = ?) AND result IS NULL AND {game.sql} "
+        "ORDER BY id",
+        *(player.id, *game.parameters),
+    )
     entered = db.rows(
         "SELECT tournaments.name FROM entrants JOIN tournaments ON tournaments.id = tournament "
-        "WHERE player = ? AND ended = 0 AND entrants.status = 'active' ORDER BY tournament",
-        player.id,
+        f"WHERE player = ? AND ended = 0 AND entrants.status = 'active' AND {event.sql} "
+        "ORDER BY tournament",
+        *(player.id, *event.parameters),
     )
     full = not request.brief
     return m.Player(
@@ -61,8 +71,8 @@ def get_player(db: Database, request: m.GetPlayer) -> m.Player:
         online=player.online,
         ratings=ratings.listed(db, "player = ? ORDER BY rules DESC", player.id) if full else [],
         history=_rating_history(db, player.id) if full else [],
-        head_to_head=_rivals(db, player.id) if full else [],
-        live_games=[str(game.id) for game in games.live_of(db, player.id)],
+        head_to_head=_rivals(db, sight, player.id) if full else [],
+        live_games=[str(one.id) for one in live],
         player_id=player.id,
         tournaments=[name for (name,) in entered],
     )
@@ -82,10 +92,12 @@ def _rating_history(db: Database, player: int) -> list[m.RatingPoint]:
     return sorted(points, key=lambda point: (point.ended_at, int(point.game)))
 
 
-def _rivals(db: Database, player: int) -> list[m.HeadToHead]:
+def _rivals(db: Database, sight: Sight, player: int) -> list[m.HeadToHead]:
+    seen = sight.players()
     found = db.rows(
         "SELECT name, wins, draws, losses FROM rivalries JOIN players ON players.id = opponent "
-        "WHERE player = ? ORDER BY wins + draws + losses DESC, opponent DESC LIMIT ?",
-        *(player, RIVALS),
+        f"WHERE player = ? AND {seen.sql} "
+        "ORDER BY wins + draws + losses DESC, opponent DESC LIMIT ?",
+        *(player, *seen.parameters, RIVALS),
     )
     return [m.HeadToHead(*row) for row in found]

@@ -1,5 +1,7 @@
 """A leased game: its first report starts it, each is judged, and the last ends it."""
 
+from collections.abc import Sequence
+
 from sttt_protocol import messages as m
 from sttt_protocol.referee import Referee
 
@@ -63,12 +65,24 @@ def _start(tx: Transaction, worker: Worker) -> int:
         o_version=played[o],
         rules=tournament.rules,
         clock=pairing.clock,
-        rated=bool(tournament.rated) and not any(side.house for side in sides),
+        rated=bool(tournament.rated) and _rate_as_bots(tx, sides),
         tournament=tournament.name,
     )
     tournaments.game_begun(tx, tournament, pairing, worker.slot, game, played, sides)
     tx.execute("UPDATE workers SET game = ? WHERE id = ?", game, worker.id)
     return game
+
+
+def _rate_as_bots(tx: Transaction, sides: Sequence[tournaments.Entrant]) -> bool:
+    """False for a yardstick, and for an account whose rating a person has earned."""
+    if any(side.house for side in sides):
+        return False
+    people = "FROM players WHERE id IN (?, ?) AND human = 1"
+    both = [side.player_id for side in sides]
+    if tx.row(f"SELECT 1 {people} AND id IN (SELECT player FROM ratings)", *both):
+        return False
+    tx.execute(f"UPDATE players SET human = 0 WHERE id IN (SELECT id {people})", *both)
+    return True
 
 
 def _end(tx: Transaction, worker: Worker, game: Game, referee: Referee, end: m.GameEnding) -> None:

@@ -16,6 +16,7 @@ from ...store.base import Database
 from .. import tournaments
 from ..games import history
 from ..records import labels
+from ..records.visibility import EVERYTHING
 from ..routes import query
 from . import paging
 from .paging import Page
@@ -107,7 +108,7 @@ def _games(db: Database, name: str, start: int) -> Page:
         cursor=str(start) if start else None,
         limit=_GAMES_ON_A_PAGE,
     )
-    page = labels.attach(db, cast(m.Games, history.get_games.serve(db, request)))
+    page = labels.attach(db, cast(m.Games, history.get_games.serve(db, EVERYTHING, request)))
     replays: dict[str, dict[str, object]] = defaultdict(dict)
     for game in page.games:
         replays[f"replays/{int(game.game) // _GAMES_IN_A_FILE}.js"][game.game] = {

@@ -7,8 +7,9 @@ from sttt_protocol.rules import SIDES, other
 from ...store import locks
 from ...store.base import Transaction
 from ...store.notices import Snapshot
-from ..records import games, players
+from ..records import games, players, visibility
 from ..records.games import Game
+from ..records.visibility import Viewer
 from ..routes import Caller, command
 from .ending import finish, reads
 
@@ -94,9 +95,10 @@ def late_move(tx: Transaction, caller: Caller, request: m.Move) -> None:
         raise games.already_over(game)
 
 
-def watch(tx: Transaction, key: str) -> tuple[Snapshot, m.GameOver | None]:
-    tx.lock_only(locks.game(games.number(key) or 0))
-    game = games.find(tx, key)
+def watch(tx: Transaction, viewer: Viewer, request: m.Watch) -> tuple[Snapshot, m.GameOver | None]:
+    visibility.check(tx, viewer, request)
+    tx.lock_only(locks.game(games.number(request.game) or 0))
+    game = games.find(tx, request.game)
     if game.result:
         return Snapshot(game.info, game.log or b"", (0, 0)), games.game_over(tx, game)
     return games.follow(tx, game)[0], None

@@ -11,7 +11,8 @@ from ...store import locks
 from ...store.base import LOG_ENTRY, Database, Transaction
 from ..records import games, players
 from ..records.games import Game
-from ..routes import Caller, command, query
+from ..records.visibility import Sight
+from ..routes import Caller, command, listing
 from . import absence
 
 SEARCH_DEPTH = 2000  # games looked through for one page, however few of them fit
@@ -68,8 +69,8 @@ class _Search(NamedTuple):
     fitting: dict[str, object]
 
 
-@query(m.GetGames)
-def get_games(db: Database, request: m.GetGames) -> m.Games:
+@listing(m.GetGames)
+def get_games(db: Database, sight: Sight, request: m.GetGames) -> m.Games:
     limit = request.limit or 20
     cursor: int | None = 0 if request.oldest_first else _BEYOND_ALL_GAMES
     if request.cursor is not None and (cursor := games.number(request.cursor)) is None:
@@ -77,7 +78,7 @@ def get_games(db: Database, request: m.GetGames) -> m.Games:
     sign, after, up_to, order = (
         (1, ">", "<=", "") if request.oldest_first else (-1, "<", ">=", "DESC")
     )
-    searches = _searches(db, request)
+    searches, seen = _searches(db, request), sight.games()
     ends = []
     for search in searches:
         search.among[f"id {after} ?"] = cursor
@@ -91,8 +92,9 @@ def get_games(db: Database, request: m.GetGames) -> m.Games:
     found = []
     for search in searches:
         terms = search.among | search.fitting | ({f"id {up_to} ?": end} if end else {})
-        condition = f"result IS NOT NULL AND {' AND '.join(terms)} ORDER BY id {order} LIMIT ?"
-        found += games.where(db, condition, *terms.values(), limit + 1)
+        condition = " AND ".join(["result IS NOT NULL", *terms, seen.sql])
+        values = *terms.values(), *seen.parameters, limit + 1
+        found += games.where(db, f"{condition} ORDER BY id {order} LIMIT ?", *values)
     found.sort(key=lambda game: sign * game.id)
     last = found[limit - 1].id if len(found) > limit else end
     records = [record_of(game, game.log or b"") for game in found[:limit]]

@@ -58,7 +58,9 @@ def _finished(game: Game) -> list[Game]:
 
 def _take_back(tx: Transaction, game: Game) -> None:
     assert game.result
-    ratings.take_back(tx, game.info, game.result, head_to_head=not game.tournament)
+    ratings.take_back(
+        tx, game.info, game.result, head_to_head=game.is_head_to_head and not game.tournament
+    )
     if game.rated:
         tx.execute("UPDATE games SET rated = 0, unrated = 'host' WHERE id = ?", game.id)
     if not game.tournament:

@@ -8,8 +8,6 @@ A seek belongs to its player's lock. Where jobs overlap, all would queue for the
 new public seek is only stored, as due. Whichever node then gets the pool's lock pairs all that are.
 """
 
-import hashlib
-import unicodedata
 from functools import partial
 from typing import Any
 
@@ -22,6 +20,7 @@ from ...store import locks
 from ...store.base import Database, Transaction
 from ..records import games, players, ratings, totals
 from ..records.players import Player
+from ..records.visibility import room_key
 from ..routes import Caller, command, query
 from . import bounds, matching, pools
 from .pools import Pair, Search
@@ -53,19 +52,13 @@ def _as_seek(tx: Transaction, player: Player, request: m.Seek) -> Seek:
     )
 
 
-def _room_key(code: str) -> str:
-    """A room's code is a secret of its players', and may hold any character."""
-    folded = unicodedata.normalize("NFKC", code).casefold()
-    return hashlib.sha256(folded.encode()).hexdigest()[:32]
-
-
 def _in_room(db: Database, room: str, more: str, *parameters: object) -> list[Seek]:
     return pools.where(db, f"room != '' AND room = ? {more}", room, *parameters)
 
 
 @command(m.Seek)
 def seek(tx: Transaction, caller: Caller, request: m.Seek) -> None:
-    room = _room_key(request.room) if request.room else ""
+    room = room_key(request.room) if request.room else ""
     tx.lock_only(locks.player(caller.player), *[locks.pool(room)] * bool(room))
     tx.read_ahead(
         *bounds.reads(tx, caller.player),
@@ -211,7 +204,7 @@ def take_seek(tx: Transaction, caller: Caller, request: m.TakeSeek) -> None:
 
 @query(m.GetRoom)
 def get_room(db: Database, request: m.GetRoom) -> m.Room:
-    room = _room_key(request.room)
+    room = room_key(request.room)
     latest = "SELECT id FROM games WHERE room = ? ORDER BY id DESC LIMIT 1"
     number = db.value(latest, room) if request.with_game else None
     game = str(number) if number else None

@@ -70,6 +70,11 @@ class Game(NamedTuple):
         """Nobody is seated in such a game, and no node runs its clock."""
         return self.x_version is not None
 
+    @property
+    def is_head_to_head(self) -> bool:
+        """Whether it counts in its players' record against each other, which is public."""
+        return bool(self.rated or not (self.room or self.hosted))
+
     def both_moved(self, ply: int) -> bool:
         return ply >= self.opening_plies + 2 or self.continues is not None
 
@@ -240,7 +245,7 @@ def store_result(tx: Transaction, game: Game, outcome: Outcome, log: Log | None 
         ended_at=tx.now, result=outcome.result, reason=outcome.reason, log=log.entries
     )
     changes = []
-    if outcome.result != "void" and accounts:
+    if outcome.result != "void" and accounts and game.is_head_to_head:
         changes = ratings.count_result(tx, game.info, outcome.result)
     audit.log(
         tx,

@@ -82,6 +82,13 @@ def of_tournament(db: Database, tournament: int) -> dict[int, list[Member]]:
     return teams
 
 
+def teams_of(db: Database, token: str) -> set[int]:
+    """The teams, in all tournaments, of the member whose own token this is."""
+    person = "(SELECT id FROM people WHERE token_hash = ?)"
+    found = members(db, f"person = {person} AND removed_by IS NULL", players.hash_token(token))
+    return {member.player for member in found}
+
+
 def by_token(db: Database, token: str, tournament: int | None = None) -> Member | None:
     """The member whose own token this is, in their team of that tournament or else their latest."""
     person = db.value("SELECT id FROM people WHERE token_hash = ?", players.token_hash(db, token))

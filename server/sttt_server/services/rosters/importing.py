@@ -151,8 +151,10 @@ def enter_roster(
         tx, tournament, who, difference.emptied, difference.summary, request.note
     )
     people.remove(tx, difference.outdated, action)
-    if request.close is not False:
-        tournaments.update(tx, tournament, tournament.but(entry="roster"))
+    entry = tournament.entry if request.close is False else "roster"
+    # A file of real names unlists even an open event. A latecomer who is typed in does not.
+    published = tournament.published if request.plain else tournament.published or 0
+    tournaments.update(tx, tournament, tournament.but(entry=entry, published=published))
 
     tokens, lines = [], []
     for one, account in zip(matches, accounts, strict=True):

@@ -78,7 +78,7 @@ def check_may_join(
         if _has_no_seat(tournament, entrant):
             raise _forbidden(f"the bracket of {name} was drawn without {player}")
     elif tournament.entry == "roster":
-        raise _forbidden(f"{player} is not on the roster of {name}: ask the host for a token")
+        raise _forbidden(f"{player} is not on the roster of {name}: ask the host to add you")
     elif tournament.entry == "accounts" and not registered:
         raise _forbidden(f"{name} is not open to guests: register first")
     elif tournament.traits.late_entry == "host" and tournament.status != "open":

@@ -11,16 +11,18 @@ from ...domain.tournament.formats import arena
 from ...domain.tournament.model import Entrant, Facts, Pairing, Tournament
 from ...store.base import Database
 from ..records import games, players
-from ..routes import query
+from ..records.visibility import Sight
+from ..routes import listing, query
 from . import entries, repository
 
 _LISTED = 500
 Wait = tuple[str | None, int | None]  # for what, and for how long at most
 
 
-@query(m.GetTournaments)
-def get_tournaments(db: Database, request: m.GetTournaments) -> m.Tournaments:
-    return m.Tournaments(describe_all(db, repository.newest(db, _LISTED)), [*FORMATS.values()])
+@listing(m.GetTournaments)
+def get_tournaments(db: Database, sight: Sight, request: m.GetTournaments) -> m.Tournaments:
+    found = repository.newest(db, sight.events(), _LISTED)
+    return m.Tournaments(describe_all(db, found), [*FORMATS.values()])
 
 
 def describe(db: Database, tournament: Tournament) -> m.TournamentInfo:
@@ -78,6 +80,7 @@ def _info(one: Tournament, now: int, links: repository.Links, corrections: int) 
         revision=one.revision,
         games_per_pairing=one.games_per_pairing,
         entry=one.entry,
+        code=one.code if one.published == 0 else None,
         rated=bool(one.rated),
         waiting_for=waiting_for,
         left_ms=left_ms,

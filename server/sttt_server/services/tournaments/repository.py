@@ -7,6 +7,7 @@ Locks: a pairing belongs to the locks of its two players. New pairings and new e
 tournament's lock. Anything else about a tournament is rare, and takes the global lock.
 """
 
+import secrets
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from ...domain.tournament.scoring import Meeting, points, read_marks, result_of
 from ...domain.tournament.standings import Line
 from ...store.base import Database, Row, Transaction
 from ..records import labels
+from ..records.visibility import Condition
 
 
 def _among(column: str, values: Collection[object]) -> str:
@@ -44,6 +46,7 @@ def _insert(table: str, columns: Collection[str]) -> str:
 
 # Tournaments
 
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that could be misread from a wall
 _FIELDS = Tournament.__struct_fields__
 _SET_BY_VALUE = [one for one in _FIELDS if one not in ("id", "entered", "games_done", "revision")]
 _A_PERSON_HAS_ENTERED = """CASE WHEN status != 'open' OR hosted = 1 THEN for_people WHEN EXISTS (
@@ -96,9 +99,9 @@ def numbered(db: Database, number: int) -> Tournament:
     return _tournaments(db, "id = ?", number)[0]
 
 
-def newest(db: Database, most: int) -> list[Tournament]:
+def newest(db: Database, seen: Condition, most: int) -> list[Tournament]:
     """Those that have not ended come first."""
-    return _tournaments(db, "1 = 1 ORDER BY ended, id DESC LIMIT ?", most)
+    return _tournaments(db, f"{seen.sql} ORDER BY ended, id DESC LIMIT ?", *seen.parameters, most)
 
 
 def hosted(db: Database) -> list[Tournament]:
@@ -142,7 +145,17 @@ def with_work_due(tx: Transaction) -> list[Tournament]:
     )
 
 
+def _with_privacy(tournament: Tournament) -> Tournament:
+    """A roster unlists it, unless the host has chosen. It stays so if entry is opened later."""
+    if tournament.published is None and tournament.entry == "roster":
+        tournament = tournament.but(published=0)
+    if tournament.published == 0 and not tournament.code:
+        return tournament.but(code="".join(secrets.choice(_CODE_LETTERS) for _ in range(10)))
+    return tournament
+
+
 def create(tx: Transaction, tournament: Tournament) -> Tournament:
+    tournament = _with_privacy(tournament)
     values = (getattr(tournament, name) for name in _SET_BY_VALUE)
     return tournament.but(id=tx.insert(_insert("tournaments", _SET_BY_VALUE), *values))
 
@@ -150,6 +163,7 @@ def create(tx: Transaction, tournament: Tournament) -> Tournament:
 def update(tx: Transaction, old: Tournament, new: Tournament) -> Tournament:
     """Writes only what differs, so `old` need not be fresh in anything else."""
     tx.lock_all()
+    new = _with_privacy(new)
     changed = _changed(old, new, _SET_BY_VALUE)
     if "status" in changed:
         changed |= {"ended": new.ended, "for_people": new.for_people}

@@ -26,6 +26,7 @@ _TERMS = {
     **{name: name for name in ("format", "title", "rules", "entry", "rated", "hosted")},
     **{name: name for name in ("games_per_pairing", "no_show_ms", "round_break_ms", "rounds")},
     **{name: name for name in ("starts_at", "ends_at", "duration_ms", "third_place")},
+    "published": "published",
     "groups": "group_count",
     "deadline": "deadline_at",
     "allow_engine": "allow_engine",
@@ -33,6 +34,7 @@ _TERMS = {
 _UNSET = Tournament(0, "", "swiss", "")
 # Those that the games already played do not depend on.
 _AFTER_THE_START = {
+    "published",
     *("title", "clock", "round_break_ms", "no_show_ms", "entry", "deadline"),
     *("rounds", "duration_ms", "ends_at", "third_place", "allow_engine"),
 }
@@ -69,7 +71,10 @@ def create(tx: Transaction, caller: Caller, request: m.CreateTournament) -> m.St
     elif replaced:
         if request.format != replaced.format or request.hosted is False:
             raise _bad(f"a replay of {replaced.name} is a hosted {replaced.format} too")
-        tournament = finals.replay_terms(replaced, tournament, [*_TERMS.values()])
+        tournament = finals.replay_terms(replaced, tournament, [*_TERMS.values()]).but(rated=0)
+    if earlier := [replaced] if replaced else sources:  # it is as public as they are
+        code = next((one.code for one in earlier if one.published == 0), "")
+        tournament = tournament.but(published=int(not code), code=code)
     tournament = tournament.but(stage_top=request.top, stage_size=request.size)
     usual = repository.openings(tx, replaced) if replaced else None
     tournament, chosen = _with_terms(tx, tournament, request, [], usual)
@@ -208,6 +213,9 @@ def _with_terms(
         terms["default_games"] = int(request.games_per_pairing is None)
     if request.clock:
         terms["clock"] = games.write_clock(request.clock)
+    if request.hosted and not tournament.hosted:
+        # Strangers must not run code on the workers, nor hours of practice move the ladder.
+        terms = {"entry": "roster", "rated": 0} | terms
     if request.hosted is False and request.deadline is None:
         terms["deadline_at"] = None
     new = tournament.but(**terms)

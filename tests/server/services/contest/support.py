@@ -27,6 +27,7 @@ class Contest:
         self.reconnect()
         if "replaces" not in terms:  # few games, from the empty board, unless a test asks for more
             terms = {"games_per_pairing": 2, "opening_moves": 0} | terms
+        terms = terms if terms.keys() & {"seed_from", "replaces"} else {"entry": "open"} | terms
         done(self.ask("create_tournament", format=format, hosted=True, **terms))
 
     def reconnect(self):

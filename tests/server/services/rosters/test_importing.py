@@ -54,7 +54,7 @@ def test_real_names_get_handles_and_tokens_that_work(core, host):
     assert table[0][:3] == ["name", "token", "display_name"]
     assert table[0][-3:] == ["Timestamp", "Email Address", "Members"]
     assert [core.player(token=row[1]).name for row in table[1:]] == entered(host) == HANDLES
-    assert shown(core.player(), *HANDLES) == dict(zip(HANDLES[:5], TEAMS, strict=False))
+    assert shown(core.host(), *HANDLES) == dict(zip(HANDLES[:5], TEAMS, strict=False))
 
 
 @pytest.mark.parametrize("tournament", ["cup", "other"])
@@ -220,6 +220,7 @@ def test_a_preview_changes_nothing(host):
 
 def test_adding_by_hand_leaves_the_event_open_and_the_roster_whole(core, host):
     enter(host, CLASS_A, close=False)
+    host.ask("edit_tournament", tournament="cup", published=True)
     assert list(
         map(bool, tokens(host, "井字棋\nAna Silva\n", plain=True, close=False).values())
     ) == [True, False]

@@ -59,7 +59,9 @@ def test_a_roster_makes_accounts_and_closes_entry(core):
     assert not cup.table["new"]["online"]
     entrant.ask("join", tournament="cup")
     assert cup.table["new"]["online"]
-    assert "not on the roster" in cup.enter("stranger")["message"]
+    assert "unlisted" in cup.enter("stranger")["message"]
+    cup.do("edit_tournament", published=True)
+    assert "not on the roster" in cup.enter("outsider")["message"]
     again = cup.do("enter_roster", data=b"name\ngone\nold\nnew")["tokens"]
     assert not any(issued["token"] for issued in again)
     assert list(cup.table) == ["gone", "old", "new"]

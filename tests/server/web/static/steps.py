@@ -115,6 +115,8 @@ def begin(server, page, **options):
 def open_tournament(server, names, format, name="cup", **terms):
     host = Wire(server.port).hello(admin_token=server.admin_token)
     terms = {"format": format, "games_per_pairing": 1, "clock": HOUR} | terms
+    if terms.get("hosted"):
+        terms.setdefault("entry", "open")
     assert (reply := host.ask("create_tournament", tournament=name, **terms))["type"] != "error", (
         reply
     )

@@ -123,7 +123,9 @@ def test_each_state_has_its_own_card(server, visit):
 
 def test_only_a_team_that_will_forfeit_is_warned(server, visit):
     host, _ = open_tournament(server, [], "league", hosted=True, games_per_pairing=2)
-    host.ask("create_tournament", tournament="final", format="round-robin", hosted=True)
+    host.ask(
+        "create_tournament", tournament="final", format="round-robin", hosted=True, entry="open"
+    )
     [ann] = host.ask("add_entrant", tournament="cup", name="ann")["tokens"]
     for tournament, name in ("cup", "bob"), ("final", "ann"):
         host.ask("add_entrant", tournament=tournament, name=name)

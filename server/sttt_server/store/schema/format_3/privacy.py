@@ -1,6 +1,11 @@
 """Format 3: who may see what, erasing, and working ratings out again."""
 
 STATEMENTS: list[str] = [
+    # `published` is NULL until the host has chosen, or the event has had a roster.
+    "ALTER TABLE tournaments ADD COLUMN published INTEGER",
+    "ALTER TABLE tournaments ADD COLUMN code TEXT NOT NULL DEFAULT ''",
+    "UPDATE tournaments SET published = 1",
+    "CREATE TABLE unlisted_players (player BIGINT PRIMARY KEY) {keyed}",
     # The hash of the code of the room in which a game, or the one that it follows, was made.
     "ALTER TABLE games ADD COLUMN room TEXT",
     "CREATE INDEX games_by_room ON games (room, id) WHERE room IS NOT NULL",

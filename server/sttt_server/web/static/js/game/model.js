@@ -7,6 +7,8 @@ import { sideAt } from "./rules.js";
 class Game extends EventTarget {
   loaded = false;
   unknown = false;
+  /** Why it is `unknown`, if it exists and is private. */
+  refusal = null;
   moves = [];
   spent = [];
   result = null;

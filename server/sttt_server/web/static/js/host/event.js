@@ -21,6 +21,7 @@ import { ask, menu, menuButton, reasonField } from "./dialogs.js";
 import { chooseDownload } from "./export.js";
 import { gamesTab } from "./games.js";
 import { peopleTab } from "./people.js";
+import { askToPublish } from "./publishing.js";
 import { askToUndo } from "./putting-right.js";
 import { recordTab } from "./record.js";
 import { createFinal, createReplay, editEvent } from "./terms.js";
@@ -186,7 +187,8 @@ function otherActions(info, send, download, redraw) {
     "Add a yardstick": info.hosted && owner && !isOver(info) && (() => askForYardstick(info, redraw)),
     "Replay the event":
       info.hosted && owner && isOver(info) && !info.replaced_by && (() => createReplay(info)),
-    "Go to the public page": () => go(paths.tournament(info.name)),
+    [info.code ? "Publish it" : "Unlist it"]: owner && (() => askToPublish(info, send)),
+    "Go to its page": () => go(paths.tournament(info.name)),
     "End it now": info.traits.continuous && !open && !isOver(info) && stop,
     "Cancel the event": !open && !isOver(info) && owner && cancel,
     "Delete the event": open && owner && !host.welcome.paired && remove,

@@ -2,6 +2,7 @@
 
 const PEOPLE = { base_ms: 300_000, increment_ms: 3000 };
 export const BOTS = { base_ms: 10_000, increment_ms: 100, first_move_ms: 2000 };
+const HOSTED = { hosted: true, entry: "roster", rated: false };
 const MINUTE = 60_000;
 
 export const PRESETS = [
@@ -42,13 +43,13 @@ export const PRESETS = [
     terms: {
       format: "round-robin",
       clock: BOTS,
-      hosted: true,
+      ...HOSTED,
     },
   },
   {
     label: "Bot league",
     about: "Handed-in bots play on for weeks, and each new version finds its rating.",
     asks: ["ends_at", "yardsticks"],
-    terms: { format: "league", clock: BOTS, hosted: true },
+    terms: { format: "league", clock: BOTS, ...HOSTED },
   },
 ];

@@ -217,7 +217,12 @@ function openTerms({ title, formats, settings, first, values, yes, send, preview
     more,
     h("button.primary.large", yes),
   );
-  element.oninput = () => {
+  element.oninput = (event) => {
+    // As the server's defaults: strangers run no code, and practice moves no rating.
+    if (event?.target.name === "hosted" && event.target.value === "true") {
+      element.elements.entry.value = "roster";
+      element.elements.rated.value = "false";
+    }
     for (const { name, control, element: label } of labels)
       label.hidden = control.disabled = !applies(name, element.elements, formats, values);
     if (preview) showPreview();

@@ -1,8 +1,10 @@
 // One WebSocket to the server: requests with their replies, and reconnecting.
 
 import { learnNames } from "../names.js";
+import { keys } from "./keys.js";
 import { decode, encode } from "./msgpack.js";
 
+const NEEDS_KEYS = /^(get_|watch$|join$|challenge$)/;
 const HEARTBEAT_MS = 8000;
 const PROBE_MS = 1500;
 const LONGEST_WAIT_MS = 4000;
@@ -39,6 +41,7 @@ export class Connection {
   #heardAt = 0;
   #failures = 0;
   #lastId = 0;
+  #shownKeys = null;
   #waiting = new Map();
 
   /** `owner` gives `hello()`, and is told `onMessage(message)` and `onDown(refusal)`. */
@@ -50,6 +53,7 @@ export class Connection {
   /** The reply. Rejects with a Refusal. */
   ask(type, fields = {}) {
     if (this.state !== "open") return Promise.reject(offline());
+    if (NEEDS_KEYS.test(type)) this.#showKeys();
     const id = ++this.#lastId;
     this.#socket.send(encode({ type, id, ...fields }));
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
@@ -75,7 +79,14 @@ export class Connection {
     this.state = "closed";
   }
 
+  #showKeys() {
+    const unlock = { type: "unlock", ...keys() };
+    if (JSON.stringify(unlock) !== this.#shownKeys) this.#socket.send(encode(unlock));
+    this.#shownKeys = JSON.stringify(unlock);
+  }
+
   #dial() {
+    this.#shownKeys = null;
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {

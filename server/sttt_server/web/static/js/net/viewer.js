@@ -101,8 +101,9 @@ class Viewer extends EventTarget {
 
   #subscribe(game) {
     if (!this.#watchers.has(game)) return;
-    this.#connection.ask("watch", { game: game.id }).catch(({ code }) => {
+    this.#connection.ask("watch", { game: game.id }).catch(({ code, message }) => {
       if (code === "unknown_game" || code === "bad_message") game.update({ unknown: true });
+      else if (code === "forbidden") game.update({ unknown: true, refusal: message });
       else if (code !== "offline") setTimeout(() => this.#subscribe(game), RETRY_MS);
     });
   }

@@ -23,6 +23,7 @@ export const factsText = (info) =>
     termsText(info),
     info.openings > 0 && "Set openings",
     count(info.entrants, "entrant"),
+    info.code && "Unlisted",
   ]
     .filter(Boolean)
     .join(" · ");

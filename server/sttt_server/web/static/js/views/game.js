@@ -18,7 +18,7 @@ import { Replay } from "../parts/replay.js";
 import { Review } from "../parts/review.js";
 import { button, openDialog, playerLink } from "../parts/widgets.js";
 import { go, paths, setLayout, setTitle } from "../router.js";
-import { missing } from "./missing.js";
+import { hidden, missing } from "./missing.js";
 
 const LOW_TIME_MS = 10_000;
 
@@ -105,7 +105,7 @@ class GameView {
   #draw() {
     const [game, own] = [this.#game, this.#own];
     if (game.unknown)
-      return this.element.replaceWith(missing("There is no such game on this server."));
+      return this.element.replaceWith(game.refusal ? hidden(game.refusal) : missing("There is no such game on this server."));
     if (!game.loaded) return;
     this.element.classList.remove("loading");
     if (game.result) this.#review.draw(this.#side);

@@ -6,6 +6,7 @@
 import { fill, h } from "../dom.js";
 import { groupBy } from "../lists.js";
 import { nameOf } from "../names.js";
+import { withCode } from "../net/keys.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import { viewer } from "../net/viewer.js";
 import { bracket } from "../parts/bracket.js";
@@ -54,7 +55,7 @@ export function projectorView(signal, name) {
   return pollPage(signal, 1000, page, "There is no such tournament on this server.", async () => {
     await feed.refresh();
     const { info, standings } = feed;
-    const address = (await publicOrigin()) + paths.tournament(info.name);
+    const address = (await publicOrigin()) + withCode(paths.tournament(info.name), info.code);
     const [code, pages, games, awaited] = await Promise.all([
       qrCode(address),
       pagesOf(feed),

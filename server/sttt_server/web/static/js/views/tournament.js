@@ -117,6 +117,7 @@ export function tournamentView(signal, name) {
     await feed.refresh();
     if (signal.aborted) return;
     setTitle(titleOf(feed.info));
+    if (chosen("code") !== (feed.info.code ?? null)) choose({ code: feed.info.code }); // its link
     if (feed.info.hosted && !page.querySelector(".hand-in")) columns.before(teamCard(signal, feed));
     await Promise.all([drawHeading(), drawSection()]);
     wall.show(await feed.topGames(4));
