@@ -102,7 +102,7 @@ def test_a_whole_evening_for_twelve(server, visit):
     page.get_by_role("link", name="Back to the event").click()
 
     # One scans a card, one walks in, and one stays away.
-    card, absent, *others = issued
+    card, _absent, *others = issued
     phone = visit(server, f"/tournament/{event}#token={card['token']}", viewport=PHONE)
     expect(account(phone)).to_have_text("Los Niños")
     assert "#" not in phone.url
@@ -122,7 +122,7 @@ def test_a_whole_evening_for_twelve(server, visit):
 
     press(page, "Start")
     expect(page.get_by_role("dialog")).to_contain_text("Not here yet: Kreuz & Größe")
-    press(page, "Go back", f"Manage {absent['name']}")
+    press(page, "Go back", "Manage Kreuz & Größe")
     look(page, "menu-phone")
     press(page, "Withdraw", "Yes, withdraw")
     expect(page.get_by_role("status")).to_have_text("11 of 11 here")

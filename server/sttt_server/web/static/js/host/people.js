@@ -35,7 +35,7 @@ export function peopleTab({ info, standings }, redraw) {
         ),
     },
     started && { label: "Points", class: "figure", cell: (row) => pointsText(row.points) },
-    { label: "", cell: (row) => menuButton(row.name, attempt(() => manage(info, row, active, redraw))) },
+    { label: "", cell: (row) => menuButton(nameOf(row.name), attempt(() => manage(info, row, active, redraw))) },
   ];
   return [
     !isOver(info) &&

@@ -70,7 +70,7 @@ function onlineTable(connections, manage) {
     [
       { label: "Player", class: "grow", cell: (row) => playerLink(row.name) },
       { label: "Address", class: "faint", cell: (row) => row.address },
-      { label: "", cell: (row) => menuButton(row.name, () => manage(row.name)) },
+      { label: "", cell: (row) => menuButton(nameOf(row.name), () => manage(row.name)) },
     ],
     players.slice(0, SHOWN),
   );
