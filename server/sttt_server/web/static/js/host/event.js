@@ -117,7 +117,8 @@ function controls({ info, standings }, redraw) {
   const download = () => chooseDownload(info);
   return [
     next[info.status] ?? button("Download results", download, "primary"),
-    leadsToFinal(info) &&
+    info.traits.continuous &&
+      leadsToFinal(info) &&
       button(
         "Make the final",
         attempt(() => createFinal(info)),
@@ -185,6 +186,7 @@ function otherActions(info, send, download, redraw) {
     "Print the entrants' cards": !isOver(info) && (() => go(paths.hostCards(info.name))),
     "Download the results": (!open || info.hosted) && download,
     "Add a yardstick": info.hosted && owner && !isOver(info) && (() => askForYardstick(info, redraw)),
+    "Make a final": leadsToFinal(info) && !info.traits.continuous && (() => createFinal(info)),
     "Replay the event":
       info.hosted && owner && isOver(info) && !info.replaced_by && (() => createReplay(info)),
     [info.code ? "Publish it" : "Unlist it"]: owner && (() => askToPublish(info, send)),
