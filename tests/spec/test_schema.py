@@ -113,6 +113,7 @@ def test_every_message_of_a_real_server_fits_it(server, tmp_path):
     for request in ("get_bracket", "get_corrections", "get_league_history"):
         host.ask(request, **cup)
     host.ask("get_entry_status", name="alpha", **cup)
+    host.ask("preview_correction", round=1, board=1, number=1, result="draw", **cup)
     host.ask("create_tournament", tournament="final", format="knockout", seed_from=["cup"])
     for request in ("games", "leaderboard", "tournaments", "connections", "audit", "nothing"):
         host.ask(f"get_{request}")

@@ -28,9 +28,9 @@ def bracket(matches: Sequence[BracketMatch], table: Standings, width: int | None
     if played := [match for match in others if not any(side.bye for side in match.sides)]:
         parts += [Text(), _list(played)]
     remarks = [
-        f"{match.round_name}: {f'{match.winner} won ' if match.winner else ''}{match.remark}."
+        f"{match.round_name}: {match.winner} won {match.remark}."
         for match in matches
-        if match.remark and not (match.forfeit and match.winner)
+        if match.remark and not match.forfeit
     ]
     champion = [match for match in matches if match.section == "final"][-1].winner
     first = table.standings[0]

@@ -16,7 +16,7 @@ from ...domain.tournament.standings import Line
 from ...store.base import Database
 from ..records import players
 from ..routes import query
-from . import info, record, repository, stages
+from . import cache, info, record, repository, stages
 from .cache import RecentTables
 
 _PAGE = 1000
@@ -157,7 +157,8 @@ def _pairing(tournament: Tournament, pairing: Pairing, by_seed: Mapping[int, Ent
 @query(m.GetBracket)
 def get_bracket(db: Database, request: m.GetBracket) -> m.Bracket:
     tournament, start = repository.named(db, request.tournament), request.cursor or 0
-    recent_tables.table(tournament, db.now, partial(standings, db, tournament))
+    if cache.keep_ms(tournament):  # a bracket is kept with the table
+        recent_tables.table(tournament, db.now, partial(standings, db, tournament))
     matches = recent_tables.page(tournament, db.now, "bracket", partial(_bracket, db, tournament))
     end = start + _PAGE
     return m.Bracket(matches[start:end], next=end if end < len(matches) else None)
