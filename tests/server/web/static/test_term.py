@@ -138,7 +138,7 @@ def test_a_whole_term(server, visit, worker):
         assert float(row["percent_low"]) < float(row["percent"]) < float(row["percent_high"])
         assert (row["forfeit_losses"], row["house:random games"]) == ("0", "40")
 
-    press(page, "Manage the event", "Go to the public page")
+    press(page, "Manage the event", "Go to its page")
     expect(page.get_by_role("table").first).to_contain_text("95 % range")
     look(page, "ranges-desktop")
     page.set_viewport_size(PHONE)
