@@ -9,7 +9,7 @@ from sttt_protocol.messages.rosters import Guests
 
 from ...store.base import Database, Transaction
 from .. import tournaments
-from ..records import labels, players, visibility
+from ..records import identity, labels, players, visibility
 from ..records.players import Player
 from ..routes import Caller, command
 from ..tournaments import Entrant, Tournament
@@ -115,7 +115,7 @@ def accounts_for(tx: Transaction, tournament: Tournament, handles: list[str]) ->
             continue
         if player:
             players.forget(tx, player.id)
-        number, token = players.create(tx, handle, registered=True)
+        number, token = players.create(tx, handle, registered=True, token=identity.new_token(tx))
         visibility.unlist_player(tx, number)
         accounts.append(Account(number, handle, token))
     return accounts

@@ -25,6 +25,5 @@ def reset_token(tx: Transaction, member: Member) -> m.Tokens:
         rights.check_may_let_in(tx, team)
         sign_out(tx, one, "the host has reset your token")
     audit.about(tx, "reset_member_token", team.id)
-    return m.Tokens(
-        tokens=[m.IssuedToken(team.name, people.issue_token(tx, member), member.called)]
-    )
+    called = member.name if tx.paired else member.called  # which may be an address
+    return m.Tokens(tokens=[m.IssuedToken(team.name, people.issue_token(tx, member), called)])

@@ -182,6 +182,7 @@ def create(
     human: bool = False,
     chosen: bool = True,
     house: bool = False,
+    token: str | None = None,
 ) -> tuple[int, str]:
     """A new player under a name that is free (see `forget`). Gives its id and token.
 
@@ -189,7 +190,7 @@ def create(
     """
     if not house:
         check_name(name)
-    token = new_token()
+    token = token or new_token()
     player = tx.insert(
         "INSERT INTO players (name, token_hash, registered, human, named, seen_at) "
         "VALUES (?, ?, ?, ?, ?, ?)",

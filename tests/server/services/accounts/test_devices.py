@@ -89,6 +89,13 @@ def test_it_reads_nothing_private_and_gets_no_better_key(core, host):
     assert phone.ask("take_work", token=phone.key, **WORKER)["code"] == "bad_token"
 
 
+def test_it_is_not_told_the_address_of_a_member(core, host):
+    host.ask("enter_roster", tournament="cup", data=b"team,id,email\nTigers,17,ann@example.org")
+    told = [who.ask("reset_token", name="17") for who in (host, paired(core))]
+    assert [reply["type"] for reply in told] == ["tokens", "tokens"]
+    assert ["ann@example.org" in str(reply) for reply in told] == [True, False]
+
+
 def test_a_code_works_once_however_it_is_typed(core):
     replaced, code = new_code(core), new_code(core)
     assert hello(core, code)["code"] == "bad_token"
