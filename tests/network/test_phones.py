@@ -63,6 +63,11 @@ def test_an_evening_is_run_from_a_phone_and_no_token_of_the_hosts_crosses(networ
     expect(phone.get_by_role("heading", name="New event")).to_be_visible()
 
     player = visit(f"{PAGE}/tournament/cup", viewport=PHONE)
+    # Release 2 let a phone keep the admin token.
+    player.evaluate(
+        "it => localStorage['sttt.host.token'] = JSON.stringify(it)", server.admin_token
+    )
+    player.reload()
     account(player).click()
     player.get_by_label("Token", exact=True).fill(server.admin_token)
     press(player, "Sign in with the token")
@@ -72,7 +77,6 @@ def test_an_evening_is_run_from_a_phone_and_no_token_of_the_hosts_crosses(networ
 
     press(laptop, "Remove")
     expect(laptop.locator(".devices")).to_be_empty()
-    phone.get_by_role("link", name="Players").click()
     expect(phone.get_by_role("alert")).to_contain_text("pair it again")
 
     # Over https the host's token is taken, and what is shown to phones is still plain http.

@@ -10,7 +10,7 @@
 """
 
 import itertools
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Generic, Self, TypeVar
@@ -28,7 +28,7 @@ from ..errors import ClientError, ConnectionLost, Refused, Unreachable, is_passi
 from ..tasks import background_tasks
 from ..trace import trace_message
 from .address import Address, Server
-from .streams import check_tokens, explain, open_stream
+from .streams import check_tokens, explain, is_for_another_server, open_stream
 
 Reply = TypeVar("Reply", bound=Event)
 _Item = TypeVar("_Item")
@@ -124,6 +124,10 @@ class Connection(Events[Event]):
                 f"expected {reply_type.__name__} from {self.address}, not {type(reply).__name__}"
             )
         return reply
+
+    def own_tokens(self, tokens: Iterable[str]) -> list[str]:
+        """Those that may be this server's. Another may have had its address before."""
+        return [one for one in tokens if not is_for_another_server(one, self.address, self._stream)]
 
     async def _read(self) -> None:
         frames = FrameReader(MAX_SERVER_FRAME)

@@ -48,9 +48,9 @@ async def show_keys(connection: Connection, server: Server, token: str | None = 
     if not admin and is_this_machine(connection.address.host):
         with suppress(ClientError):
             admin = await _prove_admin_token(connection)
-    if connection.address.in_the_clear:
+    if connection.address.in_the_clear or not connection.own_tokens([admin]):
         admin = ""
-    tokens = [*filter(None, [token]), *saved_tokens(server, "*")][:MOST_KEYS]
+    tokens = [*filter(None, [token]), *connection.own_tokens(saved_tokens(server, "*"))][:MOST_KEYS]
     if admin or tokens or server.codes:
         await connection.request(Unlock([*server.codes], tokens, admin or None), Ok)
 

@@ -43,16 +43,20 @@ async def open_stream(server: Server, address: Address) -> trio.abc.Stream:
 def check_tokens(message: Request, address: Address, stream: trio.abc.Stream) -> None:
     """Raises ClientError if the message has a token that must not go down this stream."""
     token, admin_token = (getattr(message, name, None) or "" for name in ("token", "admin_token"))
-    is_secret = admin_token or isinstance(message, TakeWork) or _HOSTS_TOKEN.match(token)
-    if is_secret and address.in_the_clear:
-        raise ClientError(
-            "the admin token, a helper's and a worker's are never sent in the clear: "
-            f"write the address without tcp://, as {address._replace(scheme='')}"
-        )
-    for given in filter(None, (token, admin_token)):
-        if address.pinned and names_another_server(given, _fingerprint_of(stream)):
-            problem = f"the token was not sent: it is mistyped, or {address} is not its server"
-            raise Refused(ErrorCode.BAD_TOKEN, problem)
+    if address.in_the_clear:
+        others = [token, *(getattr(message, "tokens", None) or ())]
+        if admin_token or isinstance(message, TakeWork) or any(map(_HOSTS_TOKEN.match, others)):
+            raise ClientError(
+                "the admin token, a helper's and a worker's are never sent in the clear: "
+                f"write the address without tcp://, as {address._replace(scheme='')}"
+            )
+    elif any(is_for_another_server(one, address, stream) for one in (token, admin_token) if one):
+        problem = f"the token was not sent: it is mistyped, or {address} is not its server"
+        raise Refused(ErrorCode.BAD_TOKEN, problem)
+
+
+def is_for_another_server(token: str, address: Address, stream: trio.abc.Stream) -> bool:
+    return address.pinned and names_another_server(token, _fingerprint_of(stream))
 
 
 def _fingerprint_of(stream: trio.abc.Stream) -> str:

@@ -10,7 +10,7 @@ from sttt_protocol import messages as m
 from ...domain.display_names import key
 from ...store.base import Database, Transaction
 from .. import tournaments
-from ..records import players, rights
+from ..records import identity, players, rights
 from ..records.rights import Rights
 from ..routes import Caller, Command, Query, command, query
 from . import display_names
@@ -82,7 +82,7 @@ def add_helper(tx: Transaction, caller: Caller, request: m.AddHelper) -> m.Helpe
     name = _helper_name(tx, tournament, request.helper)
     if len({name, *_names(tx, tournament)}) > MAX_HELPERS:
         raise Refusal(ErrorCode.LIMIT_EXCEEDED, f"a tournament takes {MAX_HELPERS} helpers")
-    token = "h" + players.new_token()[1:]
+    token = "h" + identity.new_token(tx)[1:]
     tx.execute(
         "INSERT INTO helpers VALUES (?, ?, ?) "
         "ON CONFLICT (tournament, name) DO UPDATE SET token_hash = excluded.token_hash",

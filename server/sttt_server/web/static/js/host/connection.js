@@ -2,13 +2,12 @@
 // browser sends to no server, or is typed. A code is traded for this device's key. The token or
 // the key is kept in this browser until the host signs out.
 
-import { Connection, offline } from "../net/connection.js";
+import { Connection, maySendAsHost, offline } from "../net/connection.js";
 import { viewer } from "../net/viewer.js";
 import { thisBrowser } from "../storage.js";
 
 const KEY = "host.token";
 const CODE = /^\W*(\w\W*){10}$/;
-const DEVICE_KEY = /^k[0-9a-f]{40}$/;
 const NOT_SENT = {
   message:
     "that is not a code, which has 10 letters and digits. A token is never sent over plain http",
@@ -44,7 +43,7 @@ class Host extends EventTarget {
     this.#connection = null;
     Object.assign(this, { token, welcome: null, refusal: null });
     if (CODE.test(token)) this.#pair(token);
-    else if (isSecureContext || DEVICE_KEY.test(token)) this.#connection = new Connection(this);
+    else if (maySendAsHost(token)) this.#connection = new Connection(this);
     else return this.#turnAway(NOT_SENT);
     this.#changed();
   }

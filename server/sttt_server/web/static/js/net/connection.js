@@ -9,6 +9,7 @@ const HEARTBEAT_MS = 8000;
 const PROBE_MS = 1500;
 const LONGEST_WAIT_MS = 4000;
 const HOSTS_TOKEN = /^[ah][0-9a-f]{40}/; // the admin token, or a helper's
+const DEVICE_KEY = /^k[0-9a-f]{40}$/;
 
 // After these, coming back would not help, or would push out a newer connection.
 const FINAL = [
@@ -27,6 +28,9 @@ export class Refusal extends Error {
     this.code = code;
   }
 }
+
+/** Over plain http from another machine, only a paired device's key may be sent. */
+export const maySendAsHost = (secret) => isSecureContext || DEVICE_KEY.test(secret);
 
 export const offline = () =>
   new Refusal({ code: "offline", message: "The server cannot be reached." });
@@ -55,7 +59,7 @@ export class Connection {
     if (this.state !== "open") return Promise.reject(offline());
     if (NEEDS_KEYS.test(type)) this.#showKeys();
     const id = ++this.#lastId;
-    this.#socket.send(encode({ type, id, ...fields }));
+    this.#send({ type, id, ...fields });
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 
@@ -79,9 +83,17 @@ export class Connection {
     this.state = "closed";
   }
 
+  // The server would refuse a host's token on plain http, but only after others had read it.
+  #send(message) {
+    const safe = { ...message };
+    if (safe.admin_token && !maySendAsHost(safe.admin_token)) safe.admin_token = null;
+    if (!isSecureContext && HOSTS_TOKEN.test(safe.token)) safe.token = "withheld";
+    this.#socket.send(encode(safe));
+  }
+
   #showKeys() {
     const unlock = { type: "unlock", ...keys() };
-    if (JSON.stringify(unlock) !== this.#shownKeys) this.#socket.send(encode(unlock));
+    if (JSON.stringify(unlock) !== this.#shownKeys) this.#send(unlock);
     this.#shownKeys = JSON.stringify(unlock);
   }
 
@@ -89,12 +101,8 @@ export class Connection {
     this.#shownKeys = null;
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => {
-      const hello = { type: "hello", versions: [1], human: true, ...this.#owner.hello() };
-      // Pasted in a player's place, it would be refused, but only after others had read it.
-      if (!isSecureContext && HOSTS_TOKEN.test(hello.token)) hello.token = "withheld";
-      socket.send(encode(hello));
-    };
+    socket.onopen = () =>
+      this.#send({ type: "hello", versions: [1], human: true, ...this.#owner.hello() });
     socket.onmessage = ({ data }) => this.#receive(decode(data));
     socket.onclose = () => this.#fail(offline());
     this.#socket = socket;
@@ -106,7 +114,7 @@ export class Connection {
   #checkPulse() {
     if (!this.#heard) return this.#fail(offline());
     this.#heard = false;
-    if (this.state === "open") this.#socket.send(encode({ type: "ping" }));
+    if (this.state === "open") this.#send({ type: "ping" });
   }
 
   #receive(message) {
