@@ -48,6 +48,7 @@ class _Link:
 class WireHost:
     def __init__(self, name: str, start: Starter, tasks: trio.Nursery, write: Writer) -> None:
         self.name = self.hello_name = name
+        self.hello: messages.Hello | None = None  # the latest, unless `drop` has come since
         self.process: BotProcess | None = None
         self.seeks = 0  # those not yet used for a game
         self.refusals: deque[Refusal] = deque(maxlen=20)
@@ -58,7 +59,7 @@ class WireHost:
         self._tasks = tasks
         self._write = write
         self._trace = bots_are_traced.get()
-        self._token = secrets.token_hex(16)
+        self.token = secrets.token_hex(16)
         self._link: _Link | None = None
         self.games: dict[str, WireGame] = {}
         self._changed = trio.lowlevel.ParkingLot()
@@ -97,6 +98,12 @@ class WireHost:
         if self._link:
             self._post(self._link, message)
 
+    def drop(self) -> None:
+        """Closes the bot's connection, as a failing network would. Its games go on."""
+        if self._link:
+            self._link.scope.cancel()
+        self._link, self.hello, self.seeks = None, None, 0
+
     async def wait_until(self, condition: Callable[[], object]) -> None:
         """Also returns when the program has exited and all that it sent has been read."""
         while not condition() and not self._gone():
@@ -121,9 +128,7 @@ class WireHost:
             if process:
                 await process.end(0 if self.seeks else grace_seconds)
         finally:
-            if self._link:
-                self._link.scope.cancel()
-            self._link, self.seeks = None, 0
+            self.drop()
             self.games.clear()
             self._changed.unpark_all()
 
@@ -241,12 +246,12 @@ class WireHost:
             self._refuse(self._link, Refusal(ErrorCode.REPLACED, "a newer connection won"), {})
             self._link.outbox.close()
         link.greeted, self._link, self.seeks = True, link, 0
-        self.hello_name = hello.name or self.name
+        self.hello, self.hello_name = hello, hello.name or self.name
         welcome = messages.Welcome(
             re=hello.id,
             version=1,
             name=self.hello_name,
-            token=self._token,
+            token=self.token,
             limits=messages.Limits(),
             features=[],
         )

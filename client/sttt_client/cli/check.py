@@ -62,7 +62,8 @@ def check(
     tcp:COMMAND for a program that speaks the wire to STTT_SERVER.
 
     A contest's bot is checked under its contest's rules and clock. Any other meets all three rule
-    sets, and its time is judged at 1s/move. --rules and --clock change that.
+    sets, and its time is judged at 1s/move. --rules and --clock change that. A tcp: bot that would
+    not survive a dropped connection gets a warning, which is not a failure.
 
     \b
     Examples:

@@ -45,6 +45,7 @@ async def _check(built: Built, order: m.BuildOrder) -> tuple[bool, str]:
         player.for_check(), rules=order.rules, clock=order.clock, patience_ms=patience_ms
     )
     subject.quick_clock = _QUICK_CLOCK
+    subject.wants_warnings = False  # a hosted bot has no network to lose
     verdicts: list[Verdict] = []
 
     def hear(verdict: Verdict) -> None:

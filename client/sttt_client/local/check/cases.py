@@ -34,6 +34,7 @@ class Case(NamedTuple):
     advice: str
     essential: bool = False  # if it fails, every later case would
     wire_only: bool = False
+    advisory: bool = False  # a bot can play without it, so a failure is only a warning
     write: Writer = writers.apart
     option: str = ""  # more advice, for somebody at a command line
 
@@ -195,6 +196,24 @@ async def _next_game(trial: Trial) -> None:
     await (await trial.start("o")).play(turns=2)
 
 
+async def _dropped_connection(trial: Trial) -> None:
+    host, seconds = trial.host, trial.subject.patience_ms / 1000
+    assert host
+    game = await trial.start("x")
+    await game.play(turns=1)
+    process = host.process
+    host.drop()
+    with trio.move_on_after(seconds):
+        await host.wait_until(lambda: host.hello)
+    if host.hello is None:
+        if process and process.exited.is_set():
+            raise BotFailure(f"when its connection dropped, {process.how_it_ended()}")
+        raise BotFailure(f"its connection dropped, and it was not back after {seconds:g} s")
+    if host.hello.token != host.token:
+        raise BotFailure("it came back without its token, so a server would take it for a stranger")
+    await game.play(turns=2)
+
+
 _FRAMING = (
     "TCP has no message boundaries. Keep a buffer: take 4 bytes of length, then exactly that "
     "many bytes, and leave the rest for the next frame."
@@ -303,5 +322,14 @@ CASES = (
         _next_game,
         "The next game has a new id, and may have the other side. Keep nothing from the last one.",
         wire_only=True,
+    ),
+    Case(
+        "Comes back after a dropped connection",
+        _dropped_connection,
+        "On a real server, a network fault or a restart would cost the bot its games. Keep `token` "
+        "from `welcome`. When the connection closes, connect again and send that token in `hello`: "
+        "the server then repeats `game_state` and `your_turn`.",
+        wire_only=True,
+        advisory=True,
     ),
 )

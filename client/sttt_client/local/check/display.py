@@ -16,7 +16,12 @@ from ..steady_clock import SteadyClock
 from .run import Verdict, check_bot
 from .trial import Subject
 
-_MARKS = {"pass": ("ok", "green"), "fail": ("FAIL", "red"), "skip": ("skip", "yellow")}
+_MARKS = {
+    "pass": ("ok", "green"),
+    "fail": ("FAIL", "red"),
+    "warn": ("warn", "yellow"),
+    "skip": ("skip", "yellow"),
+}
 _INDENT = " " * 8
 
 
@@ -35,7 +40,9 @@ def check_aloud(subject: Subject, numbers: Collection[int], *, quiet: bool) -> l
         run(check_bot, subject, numbers, report, clock=steady)
     if not quiet:
         counts = Counter(verdict.verdict for verdict in verdicts)
-        click.echo(f"\n{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped.")
+        summary = f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped"
+        warnings = f", {counts['warn']} with a warning" if counts["warn"] else ""
+        click.echo(f"\n{summary}{warnings}.")
     return verdicts
 
 

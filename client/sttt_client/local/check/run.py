@@ -15,7 +15,7 @@ from .trial import Subject, open_trial
 class Verdict(Struct, frozen=True):
     number: int
     title: str
-    verdict: Literal["pass", "fail", "skip"]
+    verdict: Literal["pass", "fail", "warn", "skip"]
     detail: str | None = None
     advice: str | None = None
 
@@ -28,6 +28,8 @@ async def check_bot(
     first_failed: int | None = None
     for number, case in enumerate(CASES, 1):
         if numbers and number not in numbers:
+            continue
+        if case.advisory and not subject.wants_warnings:
             continue
         if case.wire_only and not isinstance(subject.player, WirePlayer):
             if numbers:
@@ -52,4 +54,5 @@ async def _try(subject: Subject, number: int, case: Case) -> Verdict:
         return Verdict(number, case.title, "skip", str(reason))
     except BotFailure as failure:
         detail = "\n".join([str(failure), *getattr(failure, "__notes__", ())])
-        return Verdict(number, case.title, "fail", detail, f"{case.advice} {case.option}".strip())
+        advice = f"{case.advice} {case.option}".strip()
+        return Verdict(number, case.title, "warn" if case.advisory else "fail", detail, advice)

@@ -40,6 +40,7 @@ class Subject:
         self.rule_sets = (rules,) if rules else RULE_SETS
         self.judged_clock = clock or _JUDGED_CLOCK
         self.quick_clock = clock or _QUICK_CLOCK  # shown to the bot where time is not judged
+        self.wants_warnings = True
         self.takes_openings = player.takes_openings
         self.wait_for_seek_seconds = _FIRST_WAIT_FOR_SEEK_SECONDS
 

@@ -65,7 +65,8 @@ BROKEN_ON_THE_WIRE = [
 
 
 def test_every_case_has_a_broken_bot():
-    assert [number for number, _, _ in BROKEN_ON_THE_WIRE] == list(range(1, len(CASES) + 1))
+    can_fail = [number for number, case in enumerate(CASES, 1) if not case.advisory]
+    assert [number for number, _, _ in BROKEN_ON_THE_WIRE] == can_fail
 
 
 @pytest.mark.parametrize(("number", "fault", "evidence"), BROKEN_ON_THE_WIRE)
@@ -79,14 +80,29 @@ def test_a_case_catches_its_broken_bot(number, fault, evidence):
 
 
 def test_one_fault_fails_its_own_case_and_no_other():
-    assert not_passed(check(wire_bot("no-unknown-types"), *ROOMY)) == {14: "fail"}
+    assert not_passed(check(wire_bot("no-unknown-types"), *ROOMY)) == {14: "fail", 17: "warn"}
 
 
 @pytest.mark.parametrize("habit", ["exits", "lingers"])
 def test_a_bot_that_seeks_once_passes(habit):
     verdicts = check(wire_bot(habit), *ROOMY)
-    assert not_passed(verdicts) == {16: "skip"}
+    assert not_passed(verdicts) == {16: "skip", 17: "warn"}
     assert "plays one game" in verdicts[16]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("habit", "evidence"),
+    [
+        ("exits", "when its connection dropped, it exited"),
+        ("never-reconnects", "it was not back after 2 s"),
+        ("forgets-its-token", "without its token"),
+    ],
+)
+def test_a_bot_that_would_not_survive_a_drop_is_warned_and_still_passes(habit, evidence):
+    done = sttt("check", wire_bot(habit), "--case", 17, "--clock", "20s/move", "--patience", 2)
+    assert done.returncode == 0
+    assert done.stdout.startswith("warn 17") and evidence in done.stdout
+    assert done.stdout.endswith("0 failed, 0 skipped, 1 with a warning.\n")
 
 
 def test_resigning_is_no_fault():

@@ -84,3 +84,8 @@ while body := read_body():
             send(type="seek")
     elif FAULT == "no-unknown-types" and kind not in ("welcome", "error"):
         sys.exit(f"what is {kind}?")
+if FAULT == "forgets-its-token":
+    connection = socket.create_connection((host, int(port)))
+    send(type="hello", versions=[1], name=os.environ["STTT_NAME"])
+if FAULT in ("forgets-its-token", "never-reconnects"):
+    sys.stdin.read()
