@@ -80,7 +80,7 @@ def test_nothing_that_sttt_sends_can_be_read(network):
 def test_a_plain_bot_plays_as_before_and_tcp_is_plain_on_purpose(network):
     network.laptop.serve()
     bot = network.visitor.start(
-        STTT[0], ROOT / "examples/bot.py", env={"STTT_SERVER": f"{LAPTOP}:3381"}
+        STTT[0], ROOT / "examples/python/bot.py", env={"STTT_SERVER": f"{LAPTOP}:3381"}
     )
     network.visitor.sttt("bot", "house:random", "--name", "encrypted-one", "--games", 1)
     bot.terminate()

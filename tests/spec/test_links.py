@@ -8,7 +8,8 @@ from tests.spec.prose import SPEC
 
 ROOT = SPEC.parent
 DOCS = sorted(ROOT.glob("docs/*.md"))
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *DOCS, *sorted(SPEC.glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "examples/README.md", *DOCS]
+PAGES += sorted(SPEC.rglob("*.md"))
 
 
 def links(page):
@@ -28,6 +29,6 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("folder", [ROOT, SPEC], ids=["docs", "spec"])
 def test_a_readme_leads_to_every_page(folder):
-    pages = DOCS if folder == ROOT else folder.glob("*.md")
+    pages = DOCS if folder == ROOT else folder.rglob("*.md")
     index = folder / "README.md"
     assert set(pages) - {index} <= {target for target, _ in links(index)}

@@ -44,11 +44,11 @@ def first_cells(text, heading):
 
 
 def examples(text=TEXT):
-    """Each as its sender, its message and its bytes."""
+    """Each as its sender, its message and its bytes, which a long one goes without."""
     for block in blocks("wire", text):
         for example in block.strip().split("\n\n"):
             who, readable, frame = re.fullmatch(r"(\w+) +(\{.*\})(.*)", example, re.S).groups()
-            yield who, json.loads(readable), bytes.fromhex(frame)
+            yield who, json.loads(re.sub(r",\s+\.\.\.", "", readable)), bytes.fromhex(frame)
 
 
 def test_the_table_has_every_message_and_its_sender():
@@ -115,8 +115,8 @@ def test_features_are_the_servers(server):
 
 
 def test_each_example_is_a_valid_message_and_has_those_bytes():
-    found = list(examples())
-    assert len(found) > 15
+    found = [example for example in examples() if example[2]]
+    assert len(found) > 10
     for who, message, frame in found:
         body = msgpack.packb(message)
         assert frame == len(body).to_bytes(4) + body
@@ -136,8 +136,8 @@ def _request_or_its_refusal(message):
 def test_the_first_game_happens_as_shown(server):
     bot, opponent = Wire(server.port), Wire(server.port).hello("beta")
     opponent.ask("seek", side="x")
-    varying = {"token", "time_left", "spent_ms"}
-    for who, message, frame in examples(PAGES["README.md"]):
+    varying = {"token", "time_left"}
+    for who, message, frame in examples(PAGES["README.md"].partition("## Clocks")[0]):
         if who == "client":
             bot.socket.sendall(frame)
             continue
@@ -146,8 +146,13 @@ def test_the_first_game_happens_as_shown(server):
         elif message["type"] == "game_over":
             opponent.send("resign", game=message["game"])
         real = bot.receive()
-        assert real.keys() == message.keys()
-        assert {key for key in real if real[key] != message[key]} <= varying
+        assert {key for key in message if real[key] != message[key]} <= varying
+
+
+def test_the_first_page_states_the_default_limits():
+    page, limits = " ".join(PAGES["README.md"].split()), Limits()
+    assert f"forgives {limits.lag_allowance_ms} ms" in page
+    assert f"back within {limits.return_ms // 1000} seconds" in page
 
 
 def test_the_rules_page():

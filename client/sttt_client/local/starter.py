@@ -37,5 +37,8 @@ def _readme(starter: Starter) -> str:
     lines = "".join(f"{command:{width}}{use}\n" for command, use in commands.items() if command)
     return (
         f"# A Super Tic Tac Toe bot\n\nThe bot is `{starter.file}`. Run these in this folder:\n\n"
-        f"```\n{lines}```\n\n{starter.guide()}"
+        f"```\n{lines}```\n\n"
+        "A bot can also connect to a server by itself, without `sttt`. The project's source has "
+        f"one\nin `examples/{starter.wire_example}/`, and `spec/README.md` explains the protocol."
+        f"\n\n{starter.guide()}"
     )

@@ -15,6 +15,7 @@ class Starter(NamedTuple):
     chapter: str
     build: str
     bot: str
+    wire_example: str  # the folder of examples/ that is nearest to its language
 
     def source(self) -> str:
         return _read(f"starters/{self.file}")
@@ -26,15 +27,21 @@ class Starter(NamedTuple):
 
 # By the name that workers have for each language.
 STARTERS = {
-    "python": Starter("Python", "bot.py", "python.md", "", "bot.py"),
-    "javascript": Starter("JavaScript", "bot.js", "programs.md", "", '"riddles:node bot.js"'),
-    "c": Starter("C", "bot.c", "programs.md", "cc -O2 -o bot bot.c", "riddles:./bot"),
-    "cpp": Starter("C++", "bot.cpp", "programs.md", "c++ -O2 -o bot bot.cpp", "riddles:./bot"),
-    "rust": Starter(
-        "Rust", "bot.rs", "programs.md", "rustc --edition 2021 -O bot.rs", "riddles:./bot"
+    "python": Starter("Python", "bot.py", "python.md", "", "bot.py", "python"),
+    "javascript": Starter(
+        "JavaScript", "bot.js", "programs.md", "", '"riddles:node bot.js"', "javascript"
     ),
-    "go": Starter("Go", "bot.go", "programs.md", "go build -o bot bot.go", "riddles:./bot"),
-    "java": Starter("Java", "Bot.java", "programs.md", "javac Bot.java", '"riddles:java Bot"'),
+    "c": Starter("C", "bot.c", "programs.md", "cc -O2 -o bot bot.c", "riddles:./bot", "cpp"),
+    "cpp": Starter(
+        "C++", "bot.cpp", "programs.md", "c++ -O2 -o bot bot.cpp", "riddles:./bot", "cpp"
+    ),
+    "rust": Starter(
+        "Rust", "bot.rs", "programs.md", "rustc --edition 2021 -O bot.rs", "riddles:./bot", "rust"
+    ),
+    "go": Starter("Go", "bot.go", "programs.md", "go build -o bot bot.go", "riddles:./bot", "go"),
+    "java": Starter(
+        "Java", "Bot.java", "programs.md", "javac Bot.java", '"riddles:java Bot"', "java"
+    ),
 }
 
 

@@ -1,9 +1,13 @@
 """`sttt new` writes bots that work, and harms no file."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
+from sttt_client.local.starter import write_starter
+from sttt_protocol.guide import STARTERS
 from tests.client.local.check.test_check import ROOMY
 from tests.support.server import sttt
 
@@ -20,6 +24,14 @@ def test_a_starter_passes_the_check(tmp_path, language, bot):
     assert made.returncode == 0 and bot in made.stdout
     done = sttt("check", bot, *ROOMY, cwd=folder)
     assert done.returncode == 0 and " 0 failed" in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize("language", STARTERS)
+def test_the_readme_points_to_a_wire_example(tmp_path, language):
+    write_starter(STARTERS[language], tmp_path)
+    [example] = re.findall(r"`(examples/\w+)/`", (tmp_path / "README.md").read_text())
+    assert example == f"examples/{'cpp' if language == 'c' else language}"
+    assert (Path(__file__).parents[4] / example).is_dir()
 
 
 @pytest.mark.parametrize("name", ["bot.py", "README.md"])
