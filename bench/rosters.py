@@ -3,7 +3,8 @@
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import product
 
 import click
@@ -17,6 +18,7 @@ from .harness.report import Report, progress, spread
 
 FEW, MANY = MAX_ROSTER // 10, MAX_ROSTER
 ABOUT_TEN_TIMES = 12.0
+SERVER, READERS, SLOWEST = "The server's CPU time", "The readers' CPU time", "A game's slowest move"
 # The name and the team in each row.
 KINDS: dict[str, Callable[[int], str]] = {
     "Different names": lambda row: f"Zoë Müller {row},",
@@ -37,56 +39,64 @@ def _ask(host: Flooder, **request: object) -> None:
         raise click.ClickException(reply["message"])
 
 
-def _cpu_ms(pid: int) -> float:
-    """With that of the processes that have read its rosters."""
-    return 1000 * sum(psutil.Process(pid).cpu_times()[:4])
-
-
-def _import_twice(kind: str, rows: int, *, with_game: bool) -> float:
-    """A file, and then a newer one. Gives the server's CPU time, or the game's slowest move."""
+@contextmanager
+def _server(kind: str, rows: int) -> Iterator[tuple[processes.Server, Callable[[], None]]]:
+    """With a function that imports a file, and then a newer one."""
     with (
         processes.scratch() as data,
         processes.ours(data=data, pin=False) as server,
         crowd(server.port, "127.0.0.1", 1) as [host],
     ):
 
-        def enter() -> None:
+        def import_twice() -> None:
             for size in rows - 1, rows:
                 _ask(host, type="enter_roster", tournament="cup", data=_roster(kind, size))
 
         token = (data / "admin.token").read_text().strip()
         _ask(host, type="hello", versions=[1], admin_token=token)
         _ask(host, type="create_tournament", tournament="cup", format="swiss")
-        if not with_game:
-            before = _cpu_ms(server.pid)
-            enter()
-            return _cpu_ms(server.pid) - before
-        with load.playing([server.port], 2, rooms=True, think_ms=1, pin=False) as game:
-            game.tally()
-            enter()
-            time.sleep(0.1)  # for the move that was waiting
-            return game.tally().worst_us / 1000
+        yield server, import_twice
+
+
+def _measure(kind: str, rows: int) -> dict[str, float]:
+    """The readers are counted apart, since starting them would hide how the rest grows."""
+    with _server(kind, rows) as (server, import_twice):
+        before = psutil.Process(server.pid).cpu_times()
+        import_twice()
+        after = psutil.Process(server.pid).cpu_times()
+    used = [1000 * (late - early) for early, late in zip(before, after, strict=True)]
+    with (
+        _server(kind, rows) as (server, import_twice),
+        load.playing([server.port], 2, rooms=True, think_ms=1, pin=False) as game,
+    ):
+        game.tally()
+        import_twice()
+        time.sleep(0.1)  # for the move that was waiting
+        slowest = game.tally().worst_us / 1000
+    return {SERVER: sum(used[:2]), READERS: sum(used[2:4]), SLOWEST: slowest}
 
 
 @click.command(help=__doc__, context_settings=options.SETTINGS)
 @click.option("--runs", type=options.COUNT, default=3, help="Runs of each size, taken in turn.")
 def main(runs: int) -> None:
     report = Report("Rosters")
-    cpu: dict[tuple[str, int], list[float]] = defaultdict(list)
-    slowest: dict[tuple[str, int], list[float]] = defaultdict(list)
+    found: dict[tuple[str, str, int], list[float]] = defaultdict(list)
     for _, kind, rows in product(range(runs), KINDS, (FEW, MANY)):
         progress(f"{kind}: {rows} rows")
-        cpu[kind, rows].append(_import_twice(kind, rows, with_game=False))
-        slowest[kind, rows].append(_import_twice(kind, rows, with_game=True))
-    for caption, found in ("CPU time for two imports", cpu), ("A game's slowest move", slowest):
+        for figure, value in _measure(kind, rows).items():
+            found[figure, kind, rows].append(value)
+    for figure in SERVER, READERS, SLOWEST:
         report.table(
-            f"{caption}, in milliseconds:",
+            f"{figure} during two imports, in milliseconds:",
             ("Roster", f"{FEW:,} rows", f"{MANY:,} rows"),
-            ((kind, spread(found[kind, FEW]), spread(found[kind, MANY])) for kind in KINDS),
+            (
+                (kind, *(spread(found[figure, kind, rows]) for rows in (FEW, MANY)))
+                for kind in KINDS
+            ),
         )
-    for kind in KINDS:
-        few, many = (statistics.median(cpu[kind, rows]) for rows in (FEW, MANY))
-        report.target(f"{kind}, {MANY:,} rows over {FEW:,}", many / few, ABOUT_TEN_TIMES)
+    for figure, kind in product((SERVER, READERS), KINDS):
+        few, many = (statistics.median(found[figure, kind, rows]) for rows in (FEW, MANY))
+        report.target(f"{figure}, {MANY:,} rows over {FEW:,}: {kind}", many / few, ABOUT_TEN_TIMES)
     report.finish()
 
 

@@ -18,6 +18,8 @@ _MAX_MARKS = 4  # on one letter: a taller pile would cover the row above
 _NAME_LENGTH = 32
 # Persian, the scripts of India and emoji need these two, so they stay, but tell no names apart.
 _JOINERS = "\u200c\u200d"
+# With the variation selectors, which only choose a glyph.
+_UNSEEN = re.compile(f"[\0{_JOINERS}\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 # Letters and symbols by their category, and blank on the screen.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\U0001d159"
 _ASCII_SHAPES = str.maketrans("I10", "llo")
@@ -56,11 +58,7 @@ def _is_kept(char: str) -> bool:
 def key(name: str) -> str:
     """The same for tidy names that differ only in case, width or what cannot be seen."""
     letters = unicodedata.normalize("NFKC", name).casefold()
-    seen = "".join(
-        char
-        for char in letters
-        if char not in f"\0{_JOINERS}" and "VARIATION SELECTOR" not in unicodedata.name(char, "")
-    )
+    seen = _UNSEEN.sub("", letters)
     return " ".join(unicodedata.normalize("NFKC", seen).split())
 
 

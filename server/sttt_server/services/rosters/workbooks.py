@@ -25,7 +25,7 @@ from .sheets import MAX_COLUMNS, MAX_LINES, BadRoster, Row, row_of
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_UNPACKED = 20 * 1024 * 1024
 _MAX_SHEETS = 20
-_MAX_ROWS = 2 * MAX_ROSTER  # hidden ones included
+_MAX_ROWS = MAX_ROSTER + 20  # hidden ones count, and so do a title and the headings
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _SHEET_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
