@@ -5,6 +5,7 @@ import secrets
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -63,6 +64,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         ) from None
     except RecursionError:
         raise BadFile(f"{path} is nested too deeply") from None
+
+
+def set_aside(path: Path) -> Path:
+    """Renames a file that is about to be replaced, and gives its new name."""
+    names = (path.with_stem(f"{path.stem}-old-{number}") for number in count(1))
+    with explained(f"rename {path}"):
+        return path.rename(next(name for name in names if not name.exists()))
 
 
 @contextmanager

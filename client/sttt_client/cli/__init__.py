@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..errors import ClientError, WrongUse
+from ..errors import ClientError, Refused, WrongUse
 from ..text import printable
 
 _SECTIONS = {
@@ -107,7 +107,9 @@ class _LazyGroup(click.Group):
         except WrongUse as error:
             raise click.UsageError(printable(str(error))) from None
         except ClientError as error:
-            raise click.ClickException(printable(str(error), keep="\n\t")) from None
+            hidden = isinstance(error, Refused) and "who have its link" in str(error)
+            advice = ". With the code of its link or room, add --unlock CODE" * hidden
+            raise click.ClickException(printable(f"{error}{advice}", keep="\n\t")) from None
         except BrokenPipeError:
             raise  # click ends quietly, as a command before `| head` should
         except OSError as error:

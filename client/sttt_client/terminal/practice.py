@@ -164,7 +164,7 @@ class Practice:
             self.progress = f"Reviewing the game: {analysed} of {game.position.ply} moves…"
 
         try:
-            review = await get_review(game.record, self._server, note)
+            review = await get_review(game.record, self._server, note, self._session.welcome.token)
             moves = review.moves or []
             self._reviewed = Reviewed(game.labelled_record, moves, review.turning_point, game.side)
         except ExtraMissing:
@@ -174,7 +174,7 @@ class Practice:
 
 
 async def get_review(
-    record: GameRecord, server: Server, progress: Callable[[int], None]
+    record: GameRecord, server: Server, progress: Callable[[int], None], token: str | None = None
 ) -> m.Review:
     """From the server's analyst, or else from the engine here. Raises ExtraMissing."""
 
@@ -184,7 +184,7 @@ async def get_review(
         return as_message(record.game, moves)
 
     try:
-        async with look(server) as connection:
+        async with look(server, token) as connection:
             request = m.GetReview(game=record.game)
             while not (review := await connection.request(request, m.Review)).moves:
                 progress(review.analysed or 0)

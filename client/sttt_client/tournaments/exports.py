@@ -1,7 +1,10 @@
 """Writes a tournament's export, a piece at a time, as the server sends it."""
 
+import filecmp
+import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,13 +12,14 @@ from pathlib import Path
 from sttt_protocol import messages as m
 
 from ..errors import ClientError, Refused
-from ..files import BadFile, explained
+from ..files import BadFile, explained, set_aside
 from ..sdk.address import Server
 from ..sdk.connection import Connection
 from ..sdk.login import admin_token, as_host, look
 from ..sdk.pages import patiently
 from ..submissions.archives import inner_path
 from ..submissions.sources import save_sources
+from ..text import note
 
 
 async def export_public(server: Server, tournament: str, folder: Path) -> None:
@@ -65,7 +69,9 @@ async def _download(
 def _replacing_export(folder: Path, telltale: str, mode: int) -> Iterator[Path]:
     """An empty draft, whose contents move into `folder` once the block has ended well.
 
-    They replace an earlier export, which is known by its file `telltale`. Other files stay.
+    They replace an earlier export, which is known by its file `telltale`. Other files stay, and
+    so does a table that was changed since, as with a teacher's marks: the files of one export all
+    have the same time.
     """
     draft = folder.with_name(f"~{secrets.token_hex(8)}")
     with explained(f"write to {folder}"):
@@ -77,9 +83,20 @@ def _replacing_export(folder: Path, telltale: str, mode: int) -> Iterator[Path]:
             folder.mkdir(mode, exist_ok=True)
             for path in (folder, *draft.rglob("*")):
                 path.chmod(path.stat().st_mode & mode)
+            _keep_edited_tables(folder, telltale, draft)
+            now = time.time()
             for made in draft.iterdir():
+                os.utime(made, (now, now))
                 if made.is_dir():
                     shutil.rmtree(folder / made.name, ignore_errors=True)
                 made.replace(folder / made.name)
         finally:
             shutil.rmtree(draft)
+
+
+def _keep_edited_tables(folder: Path, telltale: str, draft: Path) -> None:
+    for new in draft.glob("*.csv"):
+        old = folder / new.name
+        touched = old.exists() and old.stat().st_mtime != (folder / telltale).stat().st_mtime
+        if touched and not filecmp.cmp(old, new, shallow=False):
+            note(f"{old} was changed after the last export, and is kept as {set_aside(old)}.")

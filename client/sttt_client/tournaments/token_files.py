@@ -8,7 +8,6 @@ import json
 import os
 import re
 from functools import partial
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -17,7 +16,7 @@ from sttt_protocol.messages.rosters import MAX_HELD_TOKENS
 from sttt_protocol.spreadsheets import for_excel, to_csv
 
 from ..errors import ClientError, Refused
-from ..files import BadFile, explained, home, read_text, replacing
+from ..files import BadFile, explained, home, read_text, replacing, set_aside
 from ..sdk.address import Server
 from ..sdk.login import as_host
 from ..sdk.pages import all_pages
@@ -63,7 +62,7 @@ async def write(server: Server, tournament: str, path: Path) -> Table:
         pages = await all_pages(connection, request, m.RosterTable)
     table = [row for page in pages for row in page.table]
     if strange.difference(keep(server, [row[1] for row in table[1:]])):
-        _set_aside(path)
+        note(f"{path} had tokens for something else, and is kept as {set_aside(path)}.")
     with explained(f"write {path}"), replacing(path, private=True, durable=True) as file:
         file.write(for_excel(to_csv(table)))
     if path.is_file():
@@ -71,14 +70,6 @@ async def write(server: Server, tournament: str, path: Path) -> Table:
         with explained("keep the list of files of tokens"), replacing(_list_of(server)) as file:
             file.write(json.dumps(files).encode())
     return table
-
-
-def _set_aside(path: Path) -> None:
-    names = (path.with_stem(f"{path.stem}-old-{number}") for number in count(1))
-    aside = next(name for name in names if not name.exists())
-    with explained(f"rename {path}"):
-        path.rename(aside)
-    note(f"{path} had tokens for something else, and is kept as {aside}.")
 
 
 async def refresh(server: Server, issued: list[m.IssuedToken] | None = None) -> None:
