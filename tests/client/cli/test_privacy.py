@@ -6,7 +6,7 @@ def test_an_unlisted_event_is_open_to_the_host_an_entrant_and_the_code(server, t
     create = ["tournament", "create", "cup", "--format", "swiss", "--roster", "class.csv"]
     said = server.sttt(*create, cwd=tmp_path).stdout
     [code] = re.findall(rf"{server.web_url}/tournament/cup\?code=(\w+)", said)
-    [token] = re.findall(r"\bt[0-9a-f]{40}", (tmp_path / "cup-tokens.csv").read_text("utf-8"))
+    [token] = re.findall(r"\bt[0-9a-f]{40,}", (tmp_path / "cup-tokens.csv").read_text("utf-8"))
 
     def standings(*flags, **env):
         done = server.sttt("tournament", "standings", "cup", *flags, env=env)

@@ -224,7 +224,7 @@ def test_an_export_replaces_only_an_earlier_export(host, tmp_path):
 def test_a_helper_exports_all_but_the_sources(host, tmp_path, monkeypatch):
     (tmp_path / "class.csv").write_text("name,number\nalpha,007\n")
     for name in "cup", "other":
-        host(f"create {name} --format swiss --hosted --roster class.csv")
+        host(f"create {name} --format swiss --hosted --roster class.csv --published")
     monkeypatch.setenv("STTT_ADMIN_TOKEN", host("helper cup desk").split()[-1])
     assert "sources" not in host("export cup")
     assert (tmp_path / "cup-results/private/grades.csv").read_text().endswith(",007\n")
