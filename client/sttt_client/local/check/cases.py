@@ -202,6 +202,7 @@ async def _dropped_connection(trial: Trial) -> None:
     game = await trial.start("x")
     await game.play(turns=1)
     process = host.process
+    trial.latest = None  # the board would not explain a failure here
     host.drop()
     with trio.move_on_after(seconds):
         await host.wait_until(lambda: host.hello)
