@@ -9,7 +9,7 @@ from sttt_protocol.messages import EVENTS, REQUESTS, Event, HostRequest
 from sttt_protocol.messages.base import NAME_PATTERN
 
 SPEC = Path(__file__).parents[2] / "spec"
-PAGES = {path.name: path.read_text() for path in sorted(SPEC.glob("*.md"))}
+PAGES = {path.relative_to(SPEC).as_posix(): path.read_text() for path in sorted(SPEC.rglob("*.md"))}
 TEXT = "\n".join(PAGES.values())
 MESSAGES = REQUESTS | EVENTS
 

@@ -67,7 +67,7 @@ def test_nothing_is_described_that_does_not_exist():
 
 
 def test_error_codes_are_listed_in_order_and_by_whether_they_close():
-    errors = PAGES["wire.md"]
+    errors = PAGES["playing/connections.md"]
     assert first_cells(errors, "Code") == list(ErrorCode)
     assert set(first_cells(errors.partition("These leave it open")[0], "Code")) == FATAL_CODES
 
@@ -88,7 +88,9 @@ def test_rating_constants():
         glicko.TAU,
         glicko.PERIOD_MS / 86_400_000,
     ]
-    ladder = re.findall(r"(\d+)\s+points", PAGES["playing.md"].partition("**The ladder**")[2])
+    ladder = re.findall(
+        r"(\d+)\s+points", PAGES["playing/ratings.md"].partition("**The ladder**")[2]
+    )
     expected = [seeking.WINDOW, seeking.WIDENING_PER_SECOND, seeking.REPEAT_PENALTY]
     assert list(map(float, ladder)) == expected
 
@@ -162,7 +164,7 @@ def test_the_rules_page():
     assert numbers == [[move_at(row, column) for column in range(9)] for row in range(9)]
     assert position.strip() == format_position(Position.from_moves(map(parse_move, ["e5", "d4"])))
     assert format_game(parse_game(game)) == game
-    assert first_cells(PAGES["rules.md"], "`rules`") == list(RULE_SETS)
+    assert first_cells(PAGES["playing/rules.md"], "`rules`") == list(RULE_SETS)
 
 
 def test_the_conformance_page():

@@ -69,7 +69,8 @@ def test_its_rights_stay_with_the_event_when_another_takes_the_name(host, helper
 
 
 def test_the_spec_lists_what_a_helper_may_do():
-    listed = PAGES["events.md"].partition("it allows")[2].partition("Any other")[0].split("`")[1::2]
+    page = PAGES["hosting/access.md"]
+    listed = page.partition("it allows")[2].partition("Any other")[0].split("`")[1::2]
     assert {REQUESTS[name] for name in listed} == set(HELPERS_MAY)
     assert all(issubclass(kind, HostRequest) for kind in HELPERS_MAY)
 

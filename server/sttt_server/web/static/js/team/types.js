@@ -1,4 +1,5 @@
-// The messages that a team's page reads. `spec/hosted.md` and `spec/workshop.md` describe them.
+// The messages that a team's page reads. `hand-ins.md` and `test-games.md` in `spec/playing/`
+// describe them.
 
 /** @typedef {"x" | "o"} Side */
 
