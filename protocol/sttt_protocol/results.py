@@ -16,7 +16,7 @@ def standings_csv(table: Standings) -> str:
     columns = [
         field.name
         for field in msgspec.structs.fields(Standing)
-        if field.name != "online"
+        if field.name not in ("online", "seed")
         and (
             field.required
             or any(getattr(row, field.name) is not field.default for row in table.standings)

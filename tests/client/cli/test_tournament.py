@@ -101,14 +101,16 @@ def test_a_bracket(host, server):
     host("start cup")
     gamma.expect("tournament_over", rank=1)
     assert host("bracket cup").splitlines() == [
-        "alpha ───┐",
-        "         ├─ alpha 0 ─┐",
-        "(bye) ───┘           │",
-        "                     ├─ gamma",
-        "beta 0 ──┐           │",
-        "         ├─ gamma 2 ─┘",
-        "gamma 2 ─┘",
+        "alpha ──────────┐",
+        "                ├─ alpha (forfeit) ─┐",
+        "(bye) ──────────┘                   │",
+        "                                    ├─ gamma",
+        "beta (forfeit) ─┐                   │",
+        "                ├─ gamma ───────────┘",
+        "gamma ──────────┘",
     ]
+    host("disqualify cup gamma")
+    assert "gamma is disqualified, so alpha is first." in host("bracket cup")
 
 
 def test_steering(host, server, start_bots):
@@ -152,9 +154,7 @@ def test_groups_and_then_a_final(host, server, start_bots, tmp_path):
     host("edit final --no-show 0")
     host("start final")
     assert "Seeded from cup" in host("watch final")
-    assert "Third place" in host("bracket final")
-    host(f"disqualify final {rows[0]['name']}")
-    assert f"{rows[0]['name']} is disqualified, so " in host("bracket final")
+    assert host("bracket final").count("(forfeit)") == 4
 
 
 def test_a_league(host, server, start_bots, tmp_path):
