@@ -35,7 +35,7 @@ def query(url, sql):
 def test_nodes_that_start_together_migrate_once(start_server, url, tmp_path):
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda n: start_server("--database", url, data=tmp_path / n), "abc"))
-    assert query(url, "SELECT version FROM schema_version ORDER BY 1") == [(1,), (2,)]
+    assert query(url, "SELECT version FROM schema_version ORDER BY 1") == [(1,), (2,), (3,)]
 
 
 def test_one_lobby_one_set_of_names_and_a_game_across_nodes(nodes, start_server, url):
