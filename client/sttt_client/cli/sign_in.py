@@ -89,15 +89,17 @@ def _describe(found: m.SignInRequests, one: m.Candidate) -> str:
 
 
 def _choices(found: m.SignInRequests, candidates: list[m.Candidate]) -> str:
-    return "; ".join(_describe(found, one) for one in candidates)
+    return "; ".join(_describe(found, one) for one in candidates) or "nobody"
 
 
 def _meant(found: m.SignInRequests, number: int, who: str | None) -> m.Candidate:
-    candidates = [
-        one for each in found.requests if each.number == number for one in each.candidates
-    ]
-    if not candidates:
+    request = next((one for one in found.requests if one.number == number), None)
+    if request is None:
         raise ClientError(f"nobody is waiting with the number {number}")
+    if not (candidates := request.candidates):
+        raise ClientError(
+            f"nobody is called {request.asked_for}: have them type it as it is listed"
+        )
 
     def fits(one: m.Candidate) -> bool:
         names = one.name, one.member_name or "", _describe(found, one)

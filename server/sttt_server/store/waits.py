@@ -2,7 +2,8 @@
 
 Every stored time is on the database's wall clock, `tx.now`. When that clock jumps, the store
 moves the times listed here by as much, so that no wait grows or shrinks. A date stays as it is:
-when a game ended, or a start that the host set for 18:00.
+when a game ended, or a start that the host set for 18:00. So does the end of a key or a short code:
+a laptop that wakes looks like a jump, and must not bring last night's keys back.
 """
 
 import time
@@ -32,6 +33,7 @@ WAITS = [
     ("workers", "seen_at", "1 = 1"),
     ("workers", "leased_at", "lease IS NOT NULL"),
     ("files", "touched_at", "version IS NULL"),
+    ("test_turns", "repaid_at", "repaid_at > 0"),
 ]
 
 

@@ -9,7 +9,7 @@ from sttt_protocol.messages.rosters import Guests
 
 from ...store.base import Database, Transaction
 from .. import tournaments
-from ..records import identity, labels, players, visibility
+from ..records import identity, labels, players, rights, visibility
 from ..records.players import Player
 from ..routes import Caller, command
 from ..tournaments import Entrant, Tournament
@@ -92,6 +92,8 @@ def add_entrant(tx: Transaction, caller: Caller, request: m.AddEntrant) -> m.Tok
     if entrant:
         tournaments.check_may_return(tx, tournament, entrant)
     [account] = accounts_for(tx, tournament, [handle])
+    if account.token and tournament.hosted and tx.paired:
+        raise rights.opens_sources()
     if account.token and not is_name(shown):
         labels.store(tx, account.player, handle, shown, from_host=True)
     action = "reinstate" if entrant else "add" if tournament.status == "open" else "late_entry"

@@ -115,11 +115,9 @@ def _candidates(db: Database, name: str) -> list[_Candidate]:
 
 @command(m.AskToSignIn)
 def ask(tx: Transaction, caller: Caller, request: m.AskToSignIn) -> m.SignInAsked:
+    """Any name is taken, or a stranger could try out who is on an unlisted roster."""
     tx.lock_only(locks.name("sign-in requests"))
     name = display_names.read(request.name)
-    if not _candidates(tx, name):
-        problem = f"nobody here is called {name}: type the whole name, as the standings show it"
-        raise Refusal(ErrorCode.NOT_FOUND, problem)
     address = tx.value("SELECT address FROM players WHERE id = ?", players.calling(tx, caller).id)
     tx.execute("DELETE FROM sign_in_requests WHERE asked_at <= ?", tx.now - REQUEST_MS)
     others: dict[int, str] = dict(tx.rows("SELECT number, address FROM sign_in_requests"))

@@ -123,7 +123,7 @@ def _shown(db: Database, team: Team, number: int | None) -> m.Versions:
     current = entrant.version or None if entrant else None
     late = versions.of_team(db, team, "chosen = 1 AND number != ?", current or 0)
     extension = teams.extension(db, *team.key) or 0
-    extended = extension > (tournament.deadline_at or 0)
+    extended, refusal = extension > (tournament.deadline_at or 0), _refusal(db, team)
     return m.Versions(
         team=team.player.name,
         current=current,
@@ -134,8 +134,8 @@ def _shown(db: Database, team: Team, number: int | None) -> m.Versions:
         closes_at=extension if extended else tournament.deadline_at,
         extended=extended,
         status=entrant.status if entrant else None,
-        refusal=_refusal(db, team),
-        notice=term.notice(db, tournament),
+        refusal=refusal,
+        notice=term.notice(db, tournament) if entrant or not refusal else None,
     )
 
 

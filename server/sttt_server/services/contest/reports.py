@@ -96,7 +96,8 @@ def get_bot_reports(db: Database, request: m.GetBotReports) -> m.BotReports:
     wanted = [f"game < {request.cursor or 2**62:d}"]
     if request.version:
         wanted += [f"CASE x_id WHEN player THEN x_version ELSE o_version END = {request.version:d}"]
-    if request.opponent:
+    # Somebody who is not in an unlisted event must not learn who is.
+    if request.opponent and tournaments.entrant(db, team.tournament, team.player.id):
         opponent = tournaments.find_entrant(db, team.tournament, request.opponent)
         wanted += [f"{opponent.player_id:d} IN (x_id, o_id)"]
     if request.outcome:

@@ -85,8 +85,8 @@ def of_tournament(db: Database, tournament: int) -> dict[int, list[Member]]:
 def teams_of(db: Database, token: str) -> set[int]:
     """The teams, in all tournaments, of the member whose own token this is."""
     person = "(SELECT id FROM people WHERE token_hash = ?)"
-    found = members(db, f"person = {person} AND removed_by IS NULL", players.hash_token(token))
-    return {member.player for member in found}
+    present = f"person = {person} AND in_team = 1 AND removed_by IS NULL"
+    return {member.player for member in members(db, present, players.token_hash(db, token))}
 
 
 def by_token(db: Database, token: str, tournament: int | None = None) -> Member | None:
@@ -105,10 +105,10 @@ def by_token(db: Database, token: str, tournament: int | None = None) -> Member 
     )
 
 
-def find(db: Database, typed: str, among: str = "1 = 1", *parameters: object) -> Member | None:
+def find(tx: Transaction, typed: str, among: str = "removed_by IS NULL") -> Member | None:
     """A team's member by name, address, student number or `#` and the person's id.
 
-    Refuses a name that several people have. `among` is a further condition in SQL.
+    Refuses a name that several people have. `among` is SQL for the rows that count.
     """
     wanted = key(typed)
     values: list[object]
@@ -117,13 +117,14 @@ def find(db: Database, typed: str, among: str = "1 = 1", *parameters: object) ->
     else:
         matching = "(name_key = ? OR address = ? OR number = ?)"
         values = [wanted, wanted, wanted.lstrip("0") or "0"]
-    present = f"in_team = 1 AND removed_by IS NULL AND person IS NOT NULL AND {among}"
-    found = {
-        one.person: one for one in members(db, f"{matching} AND {present}", *values, *parameters)
-    }
+    condition = f"{matching} AND in_team = 1 AND person IS NOT NULL AND {among}"
+    found = {one.person: one for one in members(tx, condition, *values)}
     if len(found) > 1:
         choices = " or ".join(
-            one.address or one.number or f"#{one.person}" for one in found.values()
+            f"#{one.person} (in {one.entrant})"
+            if tx.paired or not (one.address or one.number)
+            else one.address or one.number
+            for one in found.values()
         )
         raise Refusal(ErrorCode.CONFLICT, f"more than one member is {quote(typed)}: say {choices}")
     return next(iter(found.values()), None)

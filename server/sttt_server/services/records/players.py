@@ -11,8 +11,7 @@ from sttt_protocol.errors import quote
 from sttt_protocol.messages import Event
 from sttt_protocol.messages.base import is_name
 
-from ...domain.display_names import is_reserved as is_reserved
-from ...domain.display_names import key
+from ...domain.display_names import is_reserved, key
 from ...store import locks
 from ...store.base import Database, Transaction
 from ...store.notices import Tell

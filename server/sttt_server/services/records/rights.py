@@ -91,8 +91,12 @@ def check_may_let_in(tx: Transaction, player: players.Player) -> None:
         "UNION ALL SELECT 1 FROM drafts WHERE player = ? LIMIT 1",
         *[player.id] * 3,
     ):
-        problem = "that account can read a team's sources: use the console on the server's machine"
-        raise Refusal(ErrorCode.FORBIDDEN, problem)
+        raise opens_sources()
+
+
+def opens_sources() -> Refusal:
+    problem = "that account can read a team's sources: use the console on the server's machine"
+    return Refusal(ErrorCode.FORBIDDEN, problem)
 
 
 def check_fit_for_the_clear(db: Database, token: str) -> None:

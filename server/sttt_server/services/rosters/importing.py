@@ -184,7 +184,7 @@ def _check_teams_stay(matches: list[Match]) -> None:
     """A member reads the team's sources, which a helper may not."""
     for one in matches:
         were_in = (
-            row and row.person and not row.removed_by and row.player == one.player
+            row and row.in_team and row.person and not row.removed_by and row.player == one.player
             for row in one.before
         )
         if one.entry.team and one.player and not all(were_in):

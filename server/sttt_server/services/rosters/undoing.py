@@ -15,6 +15,7 @@ _SIGNS_OF_USE = (
     "SELECT 1 FROM entrants WHERE player = ?",
     "SELECT 1 FROM members WHERE player = ?",
     "SELECT 1 FROM versions WHERE player = ?",
+    "SELECT 1 FROM drafts WHERE player = ?",
     "SELECT 1 FROM games JOIN players ON lower(x) = lower(name) WHERE players.id = ?",
     "SELECT 1 FROM games JOIN players ON lower(o) = lower(name) WHERE players.id = ?",
 )

@@ -84,6 +84,7 @@ def test_it_reads_nothing_private_and_gets_no_better_key(core, host):
         ("create_pairing_code", {"token": phone.key}),
         ("get_file", {"tournament": "class", "team": "team", "version": 1, "token": phone.key}),
         ("reset_token", {"name": "team"}),
+        ("add_entrant", {"tournament": "class", "name": "newcomers"}),
     ]:
         assert (kind, phone.ask(kind, **fields).get("code")) == (kind, "forbidden")
     assert phone.ask("take_work", token=phone.key, **WORKER)["code"] == "bad_token"
@@ -94,6 +95,13 @@ def test_it_is_not_told_the_address_of_a_member(core, host):
     told = [who.ask("reset_token", name="17") for who in (host, paired(core))]
     assert [reply["type"] for reply in told] == ["tokens", "tokens"]
     assert ["ann@example.org" in str(reply) for reply in told] == [True, False]
+
+
+def test_it_is_not_told_the_addresses_of_namesakes(core, host):
+    roster = b"team,name,email\nTigers,Ben,one@example.org\nLions,Ben,two@example.org"
+    host.ask("enter_roster", tournament="cup", data=roster)
+    told = [who.ask("reset_token", name="Ben")["message"] for who in (host, paired(core))]
+    assert ["example.org" in message for message in told] == [True, False]
 
 
 def test_a_code_works_once_however_it_is_typed(core):

@@ -96,7 +96,6 @@ def test_a_request_that_is_refused_or_left_lets_nobody_in(sqlite_core):
     core = sqlite_core
     core.account("ada")
     phone = core.player()
-    assert phone.ask("ask_to_sign_in", name="Adam")["code"] == "not_found"
     refused, left = (phone.ask("ask_to_sign_in", name="ada") for _ in range(2))
     done(core.host().ask("refuse_sign_in", number=refused["number"]))
     assert answer_to(phone, refused) == "refused"
@@ -105,6 +104,17 @@ def test_a_request_that_is_refused_or_left_lets_nobody_in(sqlite_core):
     for asked in (refused, left):
         assert core.host().ask("approve_sign_in", number=asked["number"])["code"] == "not_found"
         assert hello_with(core, asked["token"])["code"] == "bad_token"
+
+
+def test_only_the_host_learns_whether_anybody_has_the_name(sqlite_core):
+    host, stranger = sqlite_core.host(), sqlite_core.player()
+    host.ask("create_tournament", tournament="cup", format="swiss")
+    tokens(host, CLASS)
+    asked = [stranger.ask("ask_to_sign_in", name=name) for name in ("Mei", "Adam")]
+    assert [answer_to(stranger, done(one)) for one in asked] == ["waiting", "waiting"]
+    listed = host.ask("get_sign_in_requests")["requests"]
+    assert {one["asked_for"]: len(one["candidates"]) for one in listed} == {"Mei": 1, "Adam": 0}
+    assert host.ask("approve_sign_in", number=asked[1]["number"])["code"] == "conflict"
 
 
 def test_the_host_says_which_namesake_it_is(sqlite_core):

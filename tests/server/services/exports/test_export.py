@@ -64,3 +64,16 @@ def test_the_private_folder_is_for_the_host_and_helpers(cup):
     assert (versions["bob"]["version"], versions["bob"]["extension"][:4]) == ("1", "2100")
     assert table(files["record.csv"])[-1]["action"] == "extension"
     assert not any(b"=ill" in data for data in export(cup).values())
+
+
+def test_the_public_folder_holds_nothing_private(sqlite_core):
+    cup = Contest(sqlite_core, allow_engine=True)
+    roster = b"team,name,email\nReds,Quillon,q@example.org\nBlues,Xanthe,x@example.org\n"
+    issued = done(cup.ask("enter_roster", data=roster))["tokens"]
+    cup.tokens |= {one["name"]: one["token"] for one in issued}
+    Worker(cup.enter("Reds", "Blues").start()).play_all()
+    everything = b"".join(export(cup).values()).decode()
+    secrets = "Quillon", "Xanthe", "example.org", cup.info["code"], *cup.tokens.values()
+    assert "Reds" in everything and [one for one in secrets if one in everything] == []
+    conditions = json.loads(export(cup, "get_private_export")["conditions.json"])
+    assert conditions["allow_engine"] is True and "limits" in conditions["sandboxes"][0]

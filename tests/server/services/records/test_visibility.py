@@ -122,7 +122,6 @@ def test_an_event_with_a_roster_is_unlisted_until_it_is_published(core, close):
     for _ in "running", "finished":
         assert all(map(cup.is_seen_by, insiders)) and not cup.is_seen_by(stranger)
         cup.finish(core)
-    assert cup.code not in str(cup.host.ask("get_export", **CUP))
 
     cup.host.ask("remove_helper", helper="desk", **CUP)
     assert not cup.is_seen_by(insiders[2])

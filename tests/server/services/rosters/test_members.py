@@ -170,3 +170,44 @@ def test_a_later_stage_has_the_same_members(core):
         table = contest.host.ask("get_roster", tournament=tournament)["table"]
         found = [member for team, member in column(table, "name", "member") if team == "Blues"]
         assert (found, len(table)) == (["Tomás", "Ravi", *blues], 6)
+
+
+def test_a_helper_cannot_get_into_an_account_by_making_it_a_team(core, host):
+    enter(host, "name,email\nAnn Lee,ann@example.org\n")
+    helper = core.player(admin_token=host.ask("add_helper", tournament="cup", helper="d")["token"])
+    reply = enter(helper, "team,name,email\nAnn Lee,Ann Lee,ann@example.org\n")
+    assert reply.get("code") == "forbidden"
+
+
+def test_a_member_sees_the_event_from_a_device_that_was_let_in(core, host):
+    phone, token = core.player(), tokens(host, CLASS)["Mei"]
+    code = phone.ask("create_sign_in_code", token=token)["code"]
+    phone.ask("unlock", tokens=[phone.ask("use_sign_in_code", code=code)["token"]])
+    done(phone.ask("get_standings", tournament="cup"))
+
+
+def test_a_members_token_does_not_show_an_event_that_they_entered_alone(core, host):
+    """A helper could get that token by listing their address in a new team."""
+    enter(host, "name,email\nMei,mei@example.org\n", "other")
+    onlooker = core.player()
+    onlooker.ask("unlock", tokens=[tokens(host, CLASS)["Mei"]])
+    assert onlooker.ask("get_standings", tournament="other").get("code") == "forbidden"
+
+
+def test_undoing_an_import_loses_no_draft(core):
+    contest = Contest(core)
+    contest.tokens |= tokens(contest.host, CLASS)
+    draft = {"draft": "a" * 16, "revision": 0, "file_name": "bot.py", "data": b"an hour's work"}
+    done(contest.as_team("Mei", "save_draft", **draft))
+    done(undo(contest.host))
+    contest.tokens |= tokens(contest.host, CLASS)
+    assert len(contest.as_team("Mei", "get_drafts")["drafts"]) == 1
+
+
+def test_an_outsiders_token_gets_no_notice_and_no_names(core):
+    contest = Contest(core)
+    enter(contest.host, CLASS)
+    done(contest.ask("post_notice", text="Reds, come and see me"))
+    assert "come and see" not in str(contest.as_team("eve", "get_versions"))
+    replies = [contest.as_team("eve", "get_bot_reports", opponent=one) for one in ("Reds", "Pinks")]
+    assert [reply.get("reports") for reply in replies] == [[], []]

@@ -4,7 +4,7 @@ STATEMENTS: list[str] = [
     # `published` is NULL until the host has chosen, or the event has had a roster.
     "ALTER TABLE tournaments ADD COLUMN published INTEGER",
     "ALTER TABLE tournaments ADD COLUMN code TEXT NOT NULL DEFAULT ''",
-    "UPDATE tournaments SET published = 1",
+    "UPDATE tournaments SET published = 1 WHERE entry = 'roster'",
     "CREATE TABLE unlisted_players (player BIGINT PRIMARY KEY) {keyed}",
     # The hash of the code of the room in which a game, or the one that it follows, was made.
     "ALTER TABLE games ADD COLUMN room TEXT",

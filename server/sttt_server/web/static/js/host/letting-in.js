@@ -47,7 +47,12 @@ export function signInRequests(signal) {
       h(
         "div",
         h("b", h("bdi", asked_for), " asks to sign in"),
-        h("small", `From ${address}`, connected && ". That name is connected on another device"),
+        h(
+          "small",
+          `From ${address}`,
+          connected && ". That name is connected on another device",
+          candidates.length === 0 && ". Nobody has that name: have them type it as it is listed",
+        ),
       ),
       h("div.actions", candidates.map(approve), button("Refuse", answer("refuse_sign_in"))),
     );
