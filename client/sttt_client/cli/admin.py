@@ -245,7 +245,7 @@ def erase_player(server: Server, name: str, yes: bool) -> None:
     """Delete a player's account, name, address and files.
 
     Its games and tournament results stay, under an alias. It goes from the server's own backups
-    too.
+    too. NAME may also be the name, address or student number of one member of a team.
 
     \b
     Example:
@@ -257,7 +257,7 @@ def erase_player(server: Server, name: str, yes: bool) -> None:
     what = f"The account, name, address, ratings and files of {who} will be deleted."
     confirm(f"{what} {_FOR_GOOD}", yes)
     alias = run(erase, server, name)
-    click.echo(printable(f"Erased {who}. Games and tables now say {alias}."))
+    click.echo(printable(f"Erased {who}. The records now say {alias}."))
 
 
 @admin.command()

@@ -12,13 +12,13 @@ import structlog
 from sttt_protocol.clock import DAY_MS
 from sttt_protocol.messages import Limits
 
-from ..store.base import Batch, Job, StoreError, Transaction, Unavailable
+from ..store.base import Batch, Job, Row, StoreError, Transaction, Unavailable
 from ..store.sqlite import SqliteStore, files
 from ..store.sqlite.backups import Backups
-from .accounts.erasing import erase_player
+from .accounts import erasing
 
 _FINISHED_EVENTS = "SELECT id FROM tournaments WHERE status = 'finished'"
-_ERASED_PLAYERS = "SELECT player FROM erasures"
+_ERASURES = "SELECT kind, number FROM erasures"
 log = structlog.get_logger()
 
 
@@ -44,24 +44,24 @@ def _due(backups: Backups) -> str | None:
     taken = [one for one in backups.all() if one.taken_at <= now]  # the clock may have gone back
     if not any(one.reason == "daily" and one.taken_at > now - DAY_MS for one in taken):
         return "daily" if files.has_history(backups.database) else None
-    if _ids(backups.database, _FINISHED_EVENTS) - _ids(taken[-1].path, _FINISHED_EVENTS):
+    if _rows(backups.database, _FINISHED_EVENTS) - _rows(taken[-1].path, _FINISHED_EVENTS):
         return "event"
     return None
 
 
-def _ids(database: Path, sql: str) -> set[int]:
-    return {number for (number,) in files.peek(database, sql)}
+def _rows(database: Path, sql: str) -> set[Row]:
+    return set(files.peek(database, sql))
 
 
 def erase_from_backups(backups: Backups) -> None:
     """Raises StoreError if one of them cannot be changed, once it has changed the others."""
     with backups.lock:
-        erased, failed = _ids(backups.database, _ERASED_PLAYERS), None
+        erased, failed = _rows(backups.database, _ERASURES), None
         if erased <= backups.erased:
             return
         for backup in backups.all():
             try:
-                if missed := erased - _ids(backup.path, _ERASED_PLAYERS):
+                if missed := erased - _rows(backup.path, _ERASURES):
                     backups.rewrite(backup, partial(_erase, missed))
             except (StoreError, Unavailable):
                 failed = backup.path
@@ -73,10 +73,10 @@ def erase_from_backups(backups: Backups) -> None:
         backups.erased = erased
 
 
-def _erase(players: set[int], folder: Path) -> None:
+def _erase(erasures: set[Row], folder: Path) -> None:
     def erase_all(tx: Transaction) -> None:
-        for player in players:
-            erase_player(tx, player)
+        for kind, number in sorted(erasures):
+            erasing.repeat(tx, kind, number)
 
     job = Job(erase_all, done=lambda _: None, failed=lambda _: None)
     with closing(SqliteStore(folder)) as store:

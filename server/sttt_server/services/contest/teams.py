@@ -61,9 +61,7 @@ def of(db: Database, request: m.TeamRequest) -> Team:
             raise Refusal(ErrorCode.FORBIDDEN, "a guest cannot hand a bot in: register first")
         if players.ban_reason(db, player.name) is not None:
             raise Refusal(ErrorCode.FORBIDDEN, f"{player.label} is banned")
-        # More people read the record than the roster, so it does not fall back on an address.
-        by = f"member {member.name or f'#{member.person}'}" if member else ""
-        return Team(tournament, player, by)
+        return Team(tournament, player, member.in_the_record if member else "")
     by = _staff(db, tournament, request)
     if request.team is None:
         raise Refusal(ErrorCode.BAD_MESSAGE, "with the host's or a helper's token, name the `team`")

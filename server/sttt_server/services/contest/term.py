@@ -55,7 +55,7 @@ def post_notice(tx: Transaction, caller: Caller, request: m.PostNotice) -> None:
 
 def notice(db: Database, tournament: Tournament) -> str | None:
     text: str | None = db.value("SELECT text FROM notices WHERE tournament = ?", tournament.id)
-    return text
+    return text or None  # erasing empties one that names the erased
 
 
 @command(m.CheckAgain)

@@ -4,7 +4,7 @@ A *person* is only an id, with a token once they are in a team. A *member* is wh
 roster said about a person: their entrant in that tournament, their name, and their other columns.
 Somebody who enters alone is the one member of their own account, and uses its token.
 
-A member's row is never edited. An import adds rows and marks the older ones as removed, so that
+Only erasing edits a member's row. An import adds rows and marks the older ones as removed, so that
 undoing it is exact. A later stage has no rows of its own, and reads those of the stages before it.
 """
 
@@ -49,6 +49,11 @@ class Member(NamedTuple):
     def called(self) -> str:
         """For the host and the member's team only, since it may be an address."""
         return self.name or self.address or self.number
+
+    @property
+    def in_the_record(self) -> str:
+        """More people read the record than the roster, so it does not fall back on an address."""
+        return f"member {self.name or f'#{self.person}'}"
 
     @property
     def columns(self) -> dict[str, str]:

@@ -864,17 +864,18 @@ def mark_undone(tx: Transaction, undone: Iterable[Action]) -> None:
     )
 
 
-def remove_notes(tx: Transaction, player: int, mentions: Callable[[str], bool]) -> None:
-    """The host's words about a player, and any others that mention it."""
+def remove_notes_about(tx: Transaction, player: int) -> None:
     tx.execute("UPDATE tournament_log SET note = '' WHERE player = ? AND other IS NULL", player)
-    by_member = "UPDATE tournament_log SET done_by = 'member' WHERE player = ? AND done_by LIKE ?"
-    tx.execute(by_member, player, "member %")
+
+
+def remove_mentions(tx: Transaction, mentions: Callable[[str], bool]) -> None:
+    """Removes those of the host's words that the test finds."""
     for table, column in _HOSTS_WORDS:
         found = tx.rows(f"SELECT id, {column} FROM {table} WHERE {column} != ''")
         sql = f"UPDATE {table} SET {column} = '' WHERE id = ?"
         tx.execute_many(sql, [(number,) for number, text in found if mentions(text)])
     corrected = _pairings(tx, "games || spare LIKE ?", '%"corrected"%')
-    _reword(tx, corrected, lambda note: None if note and mentions(note) else note)
+    _reword(tx, corrected, lambda note: None if note and mentions(note) else note, everywhere=True)
 
 
 def edit_reason(tx: Transaction, tournament: Tournament, action: Action, note: str | None) -> None:
@@ -894,10 +895,13 @@ def edit_reason(tx: Transaction, tournament: Tournament, action: Action, note: s
 
 
 def _reword(
-    tx: Transaction, found: Sequence[Pairing], change: Callable[[str | None], str | None]
+    tx: Transaction,
+    found: Sequence[Pairing],
+    change: Callable[[str | None], str | None],
+    everywhere: bool = False,
 ) -> None:
     """A correction's reason is also in its pairing, in its game, and in what a later correction
-    would put back if it were undone."""
+    would put back if it were undone. `everywhere` takes in the corrections of other pairings."""
 
     def reworded(slot: Slot) -> Slot:
         return slot.but(note=change(slot.note)) if slot.was else slot
@@ -910,7 +914,7 @@ def _reword(
             _store_rulings(tx, old, new)
     ids = {one.id for one in found}
     for number, text in tx.rows("SELECT id, replaced FROM tournament_log WHERE action = 'correct'"):
-        if text and (before := _read_before(text)).slot and before.slot[0] in ids:
+        if text and (before := _read_before(text)).slot and (everywhere or before.slot[0] in ids):
             before = before.but(slot=(*before.slot[:2], reworded(before.slot[2])))
             tx.execute("UPDATE tournament_log SET replaced = ? WHERE id = ?", _json(before), number)
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import structlog
 
-from ..base import StoreError
+from ..base import Row, StoreError
 from . import files
 
 # How many are kept for each reason, so that a busy day cannot push out the week's.
@@ -41,7 +41,7 @@ class Backups:
         self.database, self.folder, self.clock = data / files.FILE_NAME, data / "backups", clock
         self.lock = threading.RLock()
         self.trouble: str | None = None  # why the automatic ones are failing
-        self.erased: set[int] = set()  # the players who are known to be in none of them
+        self.erased: set[Row] = set()  # the erasures that are known to have reached them all
 
     def all(self) -> list[Backup]:
         """Oldest first. Other files that the host keeps in the folder are left alone."""

@@ -9,8 +9,8 @@ STATEMENTS: list[str] = [
     # The hash of the code of the room in which a game, or the one that it follows, was made.
     "ALTER TABLE games ADD COLUMN room TEXT",
     "CREATE INDEX games_by_room ON games (room, id) WHERE room IS NOT NULL",
-    # The players who were erased. A backup that lacks one of these rows has yet to follow.
-    "CREATE TABLE erasures (player BIGINT NOT NULL)",
+    # Who has been erased. A backup that lacks one of these rows has yet to follow.
+    "CREATE TABLE erasures (kind TEXT, number BIGINT, PRIMARY KEY (kind, number))",
     # While ratings are being worked out again: the last game so far, and the ratings after it.
     "CREATE TABLE rerating (ended_at BIGINT NOT NULL, game BIGINT NOT NULL)",
     """CREATE TABLE rerated (

@@ -40,7 +40,7 @@ CREATE TABLE entrants (
         PRIMARY KEY (tournament, player)) WITHOUT ROWID;
 INSERT INTO "entrants" VALUES(1,1,'alpha',2,'active',1,1,0.0,0,1800000000000,NULL,0,NULL,0,'',0,'',0,0,NULL,NULL,0,0,0.0);
 INSERT INTO "entrants" VALUES(1,2,'beta',1,'active',1,1,0.0,0,1800000000000,NULL,0,NULL,0,'',0,'',0,0,NULL,NULL,0,0,0.0);
-CREATE TABLE erasures (player BIGINT NOT NULL);
+CREATE TABLE erasures (kind TEXT, number BIGINT, PRIMARY KEY (kind, number));
 CREATE TABLE extensions (
         tournament BIGINT NOT NULL, player BIGINT NOT NULL, until_at BIGINT NOT NULL,
         PRIMARY KEY (tournament, player));

@@ -1,4 +1,4 @@
-// The members of one team: moving one to another team, and replacing a token that was lost.
+// The members of one team: moving one to another team, replacing a lost token, and erasing one.
 
 import { h } from "../dom.js";
 import { nameOf } from "../names.js";
@@ -31,11 +31,16 @@ export function showMembers(tournament, team, rows) {
           "Move",
           instead(() => move(tournament, row, teams)),
         ),
-      !(/** @type {{helps?: string} | null} */ (host.welcome)?.helps) &&
+      !(/** @type {{helps?: string} | null} */ (host.welcome)?.helps) && [
         button(
           "New token",
           instead(() => renew(row)),
         ),
+        button(
+          "Erase",
+          instead(() => erase(row)),
+        ),
+      ],
     );
   const members = rows.filter((row) => row.member_id && row.name === team);
   const dialog = openDialog(`The members of ${nameOf(team)}`, h("div", members.map(line)));
@@ -70,5 +75,18 @@ function renew({ member, member_id }) {
       keepIssued(tokens);
       openDialog(`The new token of ${member}`, copyField("Token", tokens[0].token));
     },
+  });
+}
+
+/** @param {Row} row */
+function erase({ member, member_id }) {
+  ask({
+    title: `Erase ${member}?`,
+    words:
+      "Their name, token and roster rows are deleted for good, in every event, and so is an " +
+      "account that a roster gave them alone. The team keeps its bots and results.",
+    fields: null,
+    yes: "Yes, erase",
+    send: () => host.ask("erase_player", { name: member_id }),
   });
 }
