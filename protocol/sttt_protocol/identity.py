@@ -18,10 +18,13 @@ def naming_server(token: str, fingerprint: str) -> str:
     return token[:29] + fingerprint[:20]
 
 
+def names_a_server(token: str) -> bool:
+    return re.fullmatch("[th][0-9a-f]{48}", token) is not None
+
+
 def names_another_server(token: str, fingerprint: str) -> bool:
     """False for a token that names no server."""
-    names_one = re.fullmatch("[th][0-9a-f]{48}", token) is not None
-    return names_one and token != naming_server(token, fingerprint)
+    return names_a_server(token) and token != naming_server(token, fingerprint)
 
 
 def is_this_machine(host: str) -> bool:

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from sttt_protocol.identity import is_this_machine
+from sttt_protocol.identity import is_this_machine, names_a_server
 from sttt_protocol.messages import (
     MOST_KEYS,
     AdminTokenFile,
@@ -24,6 +24,7 @@ from sttt_protocol.messages.base import is_name
 from sttt_protocol.proof import admin_proof
 
 from ..errors import ClientError, Refused
+from . import pins
 from .address import Server
 from .connection import Connection, connect
 from .tokens import last_user, note_user, save_token, saved_tokens
@@ -48,11 +49,21 @@ async def show_keys(connection: Connection, server: Server, token: str | None = 
     if not admin and is_this_machine(connection.address.host):
         with suppress(ClientError):
             admin = await _prove_admin_token(connection)
-    if connection.address.in_the_clear or not connection.own_tokens([admin]):
+    if admin and not _is_for(connection, server, admin):
         admin = ""
     tokens = [*filter(None, [token]), *connection.own_tokens(saved_tokens(server, "*"))][:MOST_KEYS]
     if admin or tokens or server.codes:
         await connection.request(Unlock([*server.codes], tokens, admin or None), Ok)
+
+
+def _is_for(connection: Connection, server: Server, admin: str) -> bool:
+    """A host who looks at somebody else's server must not hand it the token of their own."""
+    address = connection.address
+    if address.in_the_clear or not connection.own_tokens([admin]):
+        return False
+    if is_this_machine(address.host) or (address.pinned and names_a_server(admin)):
+        return True
+    return any(pins.has_accepted(node, admin) for node in server.addresses)
 
 
 @asynccontextmanager
@@ -157,6 +168,8 @@ async def as_host(server: Server, patience: int = _PATIENCE_SECONDS) -> AsyncIte
     """A connection with the admin token: STTT_ADMIN_TOKEN, or the server's own file."""
     server, token = await admin_token(server)
     async with connect(server, admin_token=token, patience=patience) as connection:
+        if not is_this_machine(connection.address.host):
+            pins.note_accepted(connection.address, token)
         yield connection
 
 

@@ -1,7 +1,12 @@
-"""The fingerprints of the servers that this machine has met, as SSH keeps its known hosts."""
+"""The fingerprints of the servers that this machine has met, as SSH keeps its known hosts.
 
+Beside each is kept which admin token that server has accepted, as a hash.
+"""
+
+import hashlib
 import re
 import sys
+from contextlib import suppress
 
 from sttt_protocol.errors import quote
 
@@ -44,15 +49,38 @@ def check(server: Server, address: Address, shown: str) -> None:
 
 
 def pin(address: Address, fingerprint: str) -> None:
-    folder = home() / "servers"
-    with explained(f"save the server's fingerprint in {folder}"):
-        home().mkdir(0o700, parents=True, exist_ok=True)
-        folder.mkdir(exist_ok=True)
-        with replacing(folder / address.file_name) as file:
-            file.write(f"{fingerprint}\n".encode())
+    _write(address.file_name, fingerprint, "the server's fingerprint")
+
+
+def note_accepted(address: Address, admin_token: str) -> None:
+    with suppress(ClientError):  # the host's commands work without it
+        if not has_accepted(address, admin_token):
+            _write(f"{address.file_name}+host", _mark(address, admin_token), "a note")
+
+
+def has_accepted(address: Address, admin_token: str) -> bool:
+    return _read(f"{address.file_name}+host") == _mark(address, admin_token)
+
+
+def _mark(address: Address, admin_token: str) -> str:
+    """It lapses when another server is trusted at that address."""
+    return hashlib.sha256(f"{_pinned(address)} {admin_token}".encode()).hexdigest()
 
 
 def _pinned(address: Address) -> str | None:
-    path = home() / "servers" / address.file_name
+    return _read(address.file_name)
+
+
+def _write(name: str, line: str, what: str) -> None:
+    folder = home() / "servers"
+    with explained(f"save {what} in {folder}"):
+        home().mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+        with replacing(folder / name) as file:
+            file.write(f"{line}\n".encode())
+
+
+def _read(name: str) -> str | None:
+    path = home() / "servers" / name
     with explained(f"read {path}"):
         return path.read_text("ascii", "replace").strip() if path.exists() else None

@@ -1,8 +1,9 @@
 import pytest
 
 from sttt_client import ClientError, Server
-from sttt_client.sdk import pins
+from sttt_client.sdk import login, pins
 from sttt_client.sdk.tokens import save_token, saved_tokens
+from sttt_protocol import messages as m
 
 FIRST, SECOND = "ab" * 32, "cd" * 32
 
@@ -64,3 +65,21 @@ def test_a_fingerprint_may_be_copied_from_a_browser():
 def test_a_token_saved_for_an_address_serves_with_tcp_too():
     save_token(Server.parse("a.example"), "ann", "secret", registered=True)
     assert saved_tokens(Server.parse("tcp://a.example"), "ann") == ["secret"]
+
+
+async def test_a_look_shows_the_admin_token_only_where_it_has_been_used(server, monkeypatch):
+    monkeypatch.setattr(login, "is_this_machine", lambda host: False)
+    monkeypatch.setenv("STTT_ADMIN_TOKEN", server.admin_token)
+    server.sttt("tournament", "create", "cup", "--format", "swiss", "--hosted")
+    remote = Server.parse(server.address)
+
+    async def sees_it():
+        async with login.look(remote) as connection:
+            return bool((await connection.request(m.GetTournaments(), m.Tournaments)).tournaments)
+
+    assert not await sees_it()
+    async with login.as_host(remote):
+        pass
+    assert await sees_it()
+    pins.pin(remote.addresses[0], "0" * 64)
+    assert not await sees_it()
