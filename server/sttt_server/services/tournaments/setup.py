@@ -73,8 +73,10 @@ def create(tx: Transaction, caller: Caller, request: m.CreateTournament) -> m.St
             raise _bad(f"a replay of {replaced.name} is a hosted {replaced.format} too")
         tournament = finals.replay_terms(replaced, tournament, [*_TERMS.values()]).but(rated=0)
     if earlier := [replaced] if replaced else sources:  # it is as public as they are
-        code = next((one.code for one in earlier if one.published == 0), "")
-        tournament = tournament.but(published=int(not code), code=code)
+        codes = {one.code for one in earlier if one.published == 0}
+        # Sharing one of several would show that class to the finalists of the others.
+        shared = min(codes) if len(codes) == 1 else ""
+        tournament = tournament.but(published=int(not codes), code=shared)
     tournament = tournament.but(stage_top=request.top, stage_size=request.size)
     usual = repository.openings(tx, replaced) if replaced else None
     tournament, chosen = _with_terms(tx, tournament, request, [], usual)

@@ -159,6 +159,24 @@ def test_a_stage_is_as_public_as_the_event_before_it(core, published):
     assert "info" in unlocked(core, codes=[cup.code]).ask("get_standings", **final)
 
 
+def test_a_final_of_two_classes_shows_neither_to_the_other(core):
+    cup, other = Class(core), {"tournament": "other"}
+    cup.finish(core)
+    cup.host.ask("create_tournament", format="round-robin", games_per_pairing=1, **other)
+    issued = cup.host.ask("enter_roster", data=b"name\nAda Bell\nCy Dunn\n", **other)["tokens"]
+    loser, winner = (core.player(token=one["token"]) for one in issued)
+    loser.ask("join", **other), winner.ask("join", **other)
+    cup.host.ask("start_tournament", **other)
+    loser.ask("resign", game=loser.expect("game_state")["game"])
+    core.wait(1000)
+    final = {"tournament": "final"}
+    cup.host.ask("create_tournament", format="knockout", seed_from=["cup", "other"], top=1, **final)
+    for finalist, own in (winner, "other"), (cup.pupils[1], "cup"):
+        seen = {one["name"] for one in finalist.ask("get_tournaments")["tournaments"]}
+        assert seen == {own, "final"}
+    assert core.player().ask("get_standings", **final)["code"] == "forbidden"
+
+
 @pytest.mark.parametrize("by_edit", [False, True])
 def test_a_hosted_event_runs_only_admitted_teams_and_is_unrated(core, by_edit):
     host, visitor = core.host(), core.account("visitor")
