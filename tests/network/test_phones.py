@@ -60,7 +60,7 @@ def test_an_evening_is_run_from_a_phone_and_no_token_of_the_hosts_crosses(networ
     look(laptop, "pairing-desktop")
     expect(visit(link).get_by_role("alert")).to_contain_text("has been used")
     phone.goto(link)  # scanned again, by the phone that it paired
-    expect(phone.get_by_role("heading", name="New event")).to_be_visible()
+    expect(phone.get_by_role("heading", name="New tournament")).to_be_visible()
 
     player = visit(f"{PAGE}/tournament/cup", viewport=PHONE)
     # Release 2 let a phone keep the admin token.

@@ -312,7 +312,7 @@ def registration(server: Server, state: str) -> None:
 def backup(server: Server, file: Path | None, replace: bool) -> None:
     """Back the running server up now: among its own backups, or to FILE on its machine.
 
-    It also does so by itself, each day and after each event. See `sttt restore`.
+    It also does so by itself, each day and after each tournament. See `sttt restore`.
 
     \b
     Examples:

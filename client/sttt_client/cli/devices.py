@@ -16,7 +16,7 @@ from .common import ask, json_option, print_json, run, server_options
 def pair(server: Server) -> None:
     """Print a one-time code that opens the console on a phone.
 
-    The phone can then run events for 12 hours, but cannot read sources, rosters' columns or
+    The phone can then run tournaments for 12 hours, but cannot read sources, rosters' columns or
     backups. With a helper's token in STTT_ADMIN_TOKEN, it is the helper's console.
 
     \b

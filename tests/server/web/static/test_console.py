@@ -39,7 +39,7 @@ def console(visit, server, **options):
     """As the file that the server writes opens it."""
     link = re.search('href="(.*?)"', (server.data / "console.html").read_text())[1]
     page = visit(server, link.removeprefix(server.web_url), **options)
-    expect(page.get_by_role("heading", name="New event")).to_be_visible()
+    expect(page.get_by_role("heading", name="New tournament")).to_be_visible()
     return page
 
 
@@ -49,7 +49,7 @@ def create(page, preset, title, **settings):
     page.get_by_text("More settings").click()
     for name, value in settings.items():
         page.locator(f"[name={name}]").fill(value)
-    press(page, "Create the event")
+    press(page, "Create the tournament")
 
 
 def download(page, action):
@@ -99,7 +99,7 @@ def test_a_whole_evening_for_twelve(server, visit):
     press(page, "Show the cards")
     expect(page.locator(".entry-card .qr")).to_have_count(11)
     look(page, "cards-phone")
-    page.get_by_role("link", name="Back to the event").click()
+    page.get_by_role("link", name="Back to the tournament").click()
 
     # One scans a card, one walks in, and one stays away.
     card, _absent, *others = issued
@@ -176,7 +176,7 @@ def test_a_whole_evening_for_twelve(server, visit):
     expect(projector.locator(".winner").first).to_have_text(as_shown)
     look(projector, "projector-over")
 
-    page.get_by_role("link", name="Events").click()
+    page.get_by_role("link", name="Overview").click()
     expect(page.locator(".entry")).to_contain_text("Finished")
     create(page, "Final", "Final", games_per_pairing="1")
     expect(page.locator("tbody tr")).to_have_count(4)
@@ -197,7 +197,7 @@ def test_mistakes_are_shown_where_they_are_and_can_be_undone(server, visit, tmp_
     page = console(visit, server)
     look(page, "events-desktop")
     create(page, "Club evening", "Cup")
-    page.get_by_role("link", name="Events").click()
+    page.get_by_role("link", name="Overview").click()
     create(page, "Arena", "Another", tournament="CUP")
     expect(page.locator("label:has([name=tournament])")).to_contain_text("already")
     look(page, "terms-desktop")
@@ -218,11 +218,11 @@ def test_mistakes_are_shown_where_they_are_and_can_be_undone(server, visit, tmp_
     page.emulate_media(media="screen")
     page.go_back()
 
-    press(page, "Manage the event", "Edit the terms")
+    press(page, "Manage the tournament", "Edit the terms")
     page.get_by_label("Clock").select_option("3 min each, plus 2 s a move")
     press(page, "Save")
     expect(page.locator(".heading")).to_contain_text("3m+2s")
-    press(page, "Manage the event", "Delete the event", "Yes, delete it")
+    press(page, "Manage the tournament", "Delete the tournament", "Yes, delete it")
     expect(page.locator("main")).to_contain_text("No tournaments yet")
 
 
@@ -279,7 +279,7 @@ def test_signing_in_and_out(server, visit):
     look(page, "sign-in-desktop")
     page.get_by_label("Admin token").fill(server.admin_token)
     press(page, "Open the console")
-    expect(page.get_by_role("heading", name="New event")).to_be_visible()
+    expect(page.get_by_role("heading", name="New tournament")).to_be_visible()
     second = visit(server, "/host/players", beside=page)
     expect(second.get_by_role("heading", name="Moderate")).to_be_visible()
     press(page, "Close console", "Yes, close it")

@@ -20,9 +20,9 @@ def test_an_unlisted_event_opens_by_its_link_until_it_is_published(server, visit
 
     console = visit(server, f"/host/event/cup#token={server.admin_token}")
     console.get_by_text("Zoë Müller").wait_for()
-    console.get_by_role("button", name="Manage the event").click()
+    console.get_by_role("button", name="Manage the tournament").click()
     console.get_by_role("button", name="Publish it").click()
-    link = console.get_by_label("The event's link").input_value()
+    link = console.get_by_label("The tournament's link").input_value()
     visit(server, link.removeprefix(server.web_url)).get_by_text("Zoë Müller").wait_for()
     assert not stranger.get_by_text("Zoë Müller").count()
     console.get_by_role("button", name="Yes, publish it").click()

@@ -67,7 +67,7 @@ def create_with_few_games(page, picture):
     look(page, picture)
     page.get_by_text("More settings").click()
     page.locator("[name=games_per_pairing]").fill("6")
-    press(page, "Create the event")
+    press(page, "Create the tournament")
     expect(page.locator(".heading")).to_contain_text("Waiting for the host")
 
 
@@ -95,7 +95,7 @@ def test_a_whole_term(server, visit, worker):
     press(page, "Post it", "Start", "Yes, start")
     expect(page.locator("main")).to_contain_text("Notice: Hand in by Friday.")
     expect(page.locator(".entry", has_text="Owls")).to_contain_text("memory")
-    press(page, "Manage the event", "End it now", "Yes, end it")
+    press(page, "Manage the tournament", "End it now", "Yes, end it")
     expect(page.locator(".heading")).to_contain_text("Finished")
 
     press(page, "Manage Löwen", "Give an extension")
@@ -118,9 +118,9 @@ def test_a_whole_term(server, visit, worker):
     play(page, "final-start")
 
     worker.raise_the_limit()
-    press(page, "Manage the event", "Replay the event")
+    press(page, "Manage the tournament", "Replay the tournament")
     create_with_few_games(page, "replay-form")
-    press(page, "Manage the event", "Add a yardstick")
+    press(page, "Manage the tournament", "Add a yardstick")
     page.get_by_label("Level").select_option("random")
     press(page, "Add it", "Bots", "Check failed versions again")
     expect(status).to_have_text("Every team has a working bot")
@@ -138,7 +138,7 @@ def test_a_whole_term(server, visit, worker):
         assert float(row["percent_low"]) < float(row["percent"]) < float(row["percent_high"])
         assert (row["forfeit_losses"], row["house:random games"]) == ("0", "40")
 
-    press(page, "Manage the event", "Go to its page")
+    press(page, "Manage the tournament", "Go to its page")
     expect(page.get_by_role("table").first).to_contain_text("95 % range")
     look(page, "ranges-desktop")
     page.set_viewport_size(PHONE)

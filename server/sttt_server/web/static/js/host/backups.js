@@ -38,7 +38,7 @@ export function backupsCard(signal) {
       trouble && h("p.problem", { role: "alert" }, `${sentence(trouble)}.`),
       h(
         "small",
-        "The server backs itself up each day and after each event, on its own disk. ",
+        "The server backs itself up each day and after each tournament, on its own disk. ",
         "A downloaded copy also outlives that disk. It holds the keys, so keep it to yourself.",
       ),
       !(/** @type {{paired?: boolean} | null} */ (host.welcome))?.paired &&

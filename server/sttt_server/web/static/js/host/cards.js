@@ -27,7 +27,7 @@ export function cardsView(signal, name) {
   };
 
   const page = h("div.stack", heading, lacking, cards, file);
-  return pollPage(signal, 1000, page, "There is no such event on this server.", async () => {
+  return pollPage(signal, 1000, page, "There is no such tournament on this server.", async () => {
     await feed.refresh();
     const { info, standings } = feed;
     const active = standings.filter(({ status, yardstick }) => status === "active" && !yardstick);
@@ -49,7 +49,7 @@ export function cardsView(signal, name) {
       ),
       h(
         "div.actions",
-        h("a.button", { href: paths.hostEvent(info.name) }, "Back to the event"),
+        h("a.button", { href: paths.hostEvent(info.name) }, "Back to the tournament"),
         drawn.length > 0 && button("Print", () => print(), "primary"),
       ),
     );
@@ -85,7 +85,7 @@ function lackingNotice(people, file) {
   const renew = () =>
     ask({
       title: `Make ${count(names.length, "new token")}?`,
-      words: `The present tokens of ${names.join(", ")} stop working, in every event.`,
+      words: `The present tokens of ${names.join(", ")} stop working, in every tournament.`,
       yes: "Yes, make them",
       async send() {
         // After a refusal, a second try goes on with those who are left.

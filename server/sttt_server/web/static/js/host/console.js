@@ -54,7 +54,7 @@ function barParts() {
     h("a", { href: path, "aria-current": isHere(path) && "page" }, label);
   return [
     h("b", host.welcome.helps ? "Helper's console" : "Host's console"),
-    !host.welcome.helps && [link("/host", "Events"), link("/host/players", "Players")],
+    !host.welcome.helps && [link("/host", "Overview"), link("/host/players", "Players")],
     host.lost && h("span.pill.cancelled", { role: "status" }, "Reconnecting…"),
     h(
       "span.actions",

@@ -52,7 +52,7 @@ async function showCode(title, token, more) {
       h(
         "small",
         "The code works once, within 10 minutes, so keep it off the projector. The device can " +
-          "then run events for 12 hours, but cannot read sources, rosters' columns or backups.",
+          "then run tournaments for 12 hours, but cannot read sources, rosters' columns or backups.",
       ),
       more,
       list,

@@ -77,7 +77,7 @@ export function eventView(signal, name) {
 
   const warnings = h("div.advice", { role: "alert" });
   const page = h("div.stack", heading, warnings, h("section.card", h("header", choice), body));
-  return pollPage(signal, 1000, page, "There is no such event on this server.", refresh);
+  return pollPage(signal, 1000, page, "There is no such tournament on this server.", refresh);
 }
 
 /** Whether a stage has begun with entrants that a later correction has put out. */
@@ -124,7 +124,7 @@ function controls({ info, standings }, redraw) {
         attempt(() => createFinal(info)),
       ),
     h("a.button", { href: paths.projector(info.name), target: "_blank" }, "Projector"),
-    menuButton("the event", () => menu(titleOf(info), otherActions(info, send, download, redraw))),
+    menuButton("the tournament", () => menu(titleOf(info), otherActions(info, send, download, redraw))),
   ];
 }
 
@@ -137,7 +137,7 @@ async function askToStart(info, standings, send) {
   const names = absent.slice(0, NAMES_SHOWN).map(({ name }) => nameOf(name));
   if (absent.length > NAMES_SHOWN) names.push(`and ${absent.length - NAMES_SHOWN} more`);
   ask({
-    title: "Start the event?",
+    title: "Start the tournament?",
     words: [
       `It has ${count(playing.length, "entrant")}. `,
       forecast && `${forecast} `,
@@ -164,7 +164,7 @@ function otherActions(info, send, download, redraw) {
     });
   const cancel = () =>
     ask({
-      title: "Cancel the event?",
+      title: "Cancel the tournament?",
       words: "It ends with no winner, and its live games are voided.",
       fields: reasonField(),
       yes: "Yes, cancel it",
@@ -172,7 +172,7 @@ function otherActions(info, send, download, redraw) {
     });
   const remove = () =>
     ask({
-      title: "Delete the event?",
+      title: "Delete the tournament?",
       words: "Its terms and its list of entrants are gone for good. Their accounts stay.",
       yes: "Yes, delete it",
       async send() {
@@ -187,12 +187,12 @@ function otherActions(info, send, download, redraw) {
     "Download the results": (!open || info.hosted) && download,
     "Add a yardstick": info.hosted && owner && !isOver(info) && (() => askForYardstick(info, redraw)),
     "Make a final": leadsToFinal(info) && !info.traits.continuous && (() => createFinal(info)),
-    "Replay the event":
+    "Replay the tournament":
       info.hosted && owner && isOver(info) && !info.replaced_by && (() => createReplay(info)),
     [info.code ? "Publish it" : "Unlist it"]: owner && (() => askToPublish(info, send)),
     "Go to its page": () => go(paths.tournament(info.name)),
     "End it now": info.traits.continuous && !open && !isOver(info) && stop,
-    "Cancel the event": !open && !isOver(info) && owner && cancel,
-    "Delete the event": open && owner && !host.welcome.paired && remove,
+    "Cancel the tournament": !open && !isOver(info) && owner && cancel,
+    "Delete the tournament": open && owner && !host.welcome.paired && remove,
   };
 }

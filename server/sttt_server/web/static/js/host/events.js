@@ -25,7 +25,7 @@ export function eventsView(signal) {
   });
   return h(
     "div.halves",
-    card("New event", h("div.presets", PRESETS.map(preset))),
-    h("div.stack", card("Events", list), backupsCard(signal)),
+    card("New tournament", h("div.presets", PRESETS.map(preset))),
+    h("div.stack", card("Tournaments", list), backupsCard(signal)),
   );
 }

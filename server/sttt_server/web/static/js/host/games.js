@@ -13,7 +13,7 @@ const LATEST = 100;
 
 export async function gamesTab(feed, redraw) {
   const { info } = feed;
-  if (info.status === "open") return empty("The games are listed here once the event has started.");
+  if (info.status === "open") return empty("The games are listed here once the tournament has started.");
   const latest = Math.max(1, info.round);
   const round = info.traits.continuous
     ? null

@@ -88,7 +88,7 @@ function switchRow(label, type, open, redraw) {
 function voidGame(redraw) {
   ask({
     title: "Void a finished game",
-    words: "The ratings are given back, for good. In an event, correct its result as well.",
+    words: "The ratings are given back, for good. In a tournament, correct its result as well.",
     fields: [
       field(
         "The game's number",
@@ -127,7 +127,7 @@ export function accountActions(name, redraw) {
     Ban: question({
       title: `Ban ${who}?`,
       words:
-        "They lose their live games, are disqualified from events under way, and cannot return.",
+        "They lose their live games, are disqualified from tournaments under way, and cannot return.",
       fields: reasonField("Reason, which they are told"),
       yes: "Yes, ban",
       send: ({ note }) => host.ask("ban", { name, reason: note }),

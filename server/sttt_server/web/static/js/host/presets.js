@@ -32,7 +32,7 @@ export const PRESETS = [
   },
   {
     label: "Final",
-    about: "A knockout for the best of earlier events, with a match for third place.",
+    about: "A knockout for the best of earlier tournaments, with a match for third place.",
     asks: ["seed_from", "size", "clock"],
     terms: { format: "knockout", clock: PEOPLE, size: 4, third_place: true, no_show_ms: 3 * MINUTE },
   },

@@ -14,15 +14,15 @@ import { ask } from "./dialogs.js";
 export async function askToPublish({ name, code }, send) {
   const link = (await publicOrigin()) + withCode(paths.tournament(name), code);
   const unlisted = {
-    title: "Publish the event?",
+    title: "Publish the tournament?",
     words:
       "Now only its entrants, and those who have this link, see its names and games. " +
       "Once it is published, anybody who can reach the server does.",
-    fields: h("div.field", copyField("The event's link", link)),
+    fields: h("div.field", copyField("The tournament's link", link)),
     yes: "Yes, publish it",
   };
   const published = {
-    title: "Unlist the event?",
+    title: "Unlist the tournament?",
     words: "Then only its entrants, and those who have its link, see its names and games.",
     fields: null,
     yes: "Yes, unlist it",

@@ -70,7 +70,7 @@ async function helpers(about, redraw) {
       title: "Add a helper",
       words:
         "A helper can add, withdraw and disqualify entrants, start, pause, correct, undo, and download " +
-        "the results, in this event only.",
+        "the results, in this tournament only.",
       fields: field(
         "Name, for the record",
         h("input", { name: "helper", required: true, maxlength: 64 }),

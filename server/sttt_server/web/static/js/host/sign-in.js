@@ -46,7 +46,7 @@ const codeAdvice = () =>
     "p",
     "This device needs a one-time code from the console on the server's machine: ",
     h("b", "Other device"),
-    " gives the host's, and an event's ",
+    " gives the host's, and a tournament's ",
     h("b", "Record"),
     " a helper's.",
   );

@@ -128,7 +128,7 @@ const stageSettings = (events) => ({
     kind: oneOf(
       {
         ...Object.fromEntries(events.map((info) => [info.name, titleOf(info)])),
-        "": "No earlier event: I will add the entrants",
+        "": "No earlier tournament: I will add the entrants",
       },
       (name) => [name],
     ),
@@ -269,7 +269,7 @@ export async function createEvent({ label, asks, terms }) {
     settings: { title, ...(asks.includes("seed_from") && stageSettings(earlier)), ...rest },
     first: ["title", ...asks],
     values: { rated: true, seed_from: earlier[0]?.name, ...terms },
-    yes: "Create the event",
+    yes: "Create the tournament",
     send: (fields) => sendNew(fields, events),
   });
 }
@@ -297,7 +297,7 @@ async function createFrom(earlier, { heading, words, offered, values, fields: fi
     first: ["title"],
     values: start,
     preview: async (fields) => [h("p", words), await whoGoesOn({ ...fixed, ...fields })],
-    yes: "Create the event",
+    yes: "Create the tournament",
     send: (fields) => sendNew({ ...fixed, ...fields }, events),
   });
 }
@@ -315,7 +315,7 @@ export const createReplay = (earlier) =>
   createFrom(earlier, {
     heading: `Replay ${titleOf(earlier)}`,
     words:
-      "The same teams play again with their last versions, and this event is marked as replaced. " +
+      "The same teams play again with their last versions, and this tournament is marked as replaced. " +
       "You can check failed versions again before you start it.",
     offered: [],
     values: { title: `${titleOf(earlier)} (replay)`, format: earlier.format },
@@ -331,7 +331,7 @@ export async function editEvent(info) {
   if (started) settings.clock = { ...settings.clock, label: "Clock, from the next pairings on" };
   const offered = ([name]) => !started || AFTER_THE_START.includes(name);
   openTerms({
-    title: "Edit the event",
+    title: "Edit the tournament",
     formats,
     settings: Object.fromEntries(Object.entries(settings).filter(offered)),
     first: ["title", "format", "clock", "rounds", "duration_ms", "ends_at", "deadline"],

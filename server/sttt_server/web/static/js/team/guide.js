@@ -122,7 +122,7 @@ export class Guide {
       deadlineText(this.#feed) && `${deadlineText(this.#feed)}.`,
     ];
     const items = facts.filter(Boolean).map((fact) => h("li", fact));
-    return h("div", h("h2", "This event's clock and limits"), h("ul", items));
+    return h("div", h("h2", "This tournament's clock and limits"), h("ul", items));
   }
 }
 
