@@ -9,7 +9,7 @@ SLOW_PATHS = (
     *("client/engine/", "client/learning/", "client/worker/", "client/local/check/", "cluster/"),
     *("rosters/test_importing", "rosters/test_members"),
     *("windows/", "test_bot_processes", "test_crashes", "test_examples", "test_large_fields"),
-    *("test_operations", "test_simulation", "test_conformance.py"),
+    *("test_operations", "test_simulation", "test_conformance.py", "test_walkthroughs"),
     *("protocol/test_broken_input", "test_perft_vector[standard-0]", "test_the_engine_finds"),
     *("test_check_mentions", "test_a_frozen_node", "test_part_of_a_frame", "test_the_full_check"),
 )
