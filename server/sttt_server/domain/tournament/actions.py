@@ -3,6 +3,7 @@
 Each gives a `Change` to the facts and no more. `advance` then draws the consequences.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from sttt_protocol import Result
 
 from . import advance, play
 from .model import Entrant, EntrantStatus, Facts, Pairing, Slot, Tournament, Value
-from .scoring import PLAYED, mark_of, result_of
+from .scoring import PLAYED, Meeting, mark_of, result_of
 
 TAKING_OUT = ("withdraw", "disqualify")
 MOST_GAMES_UNDONE = 5000  # by undoing a start, which is one transaction
@@ -38,7 +39,6 @@ class Before(Value, frozen=True, omit_defaults=True):
     terms: dict[str, int | str | None] = {}  # noqa: RUF012 (msgspec copies it)
     slot: tuple[int, int, Slot] | None = None  # a pairing's id, an index, and what was there
     round: int = 0
-    more: str = ""  # for whoever keeps other tables in step with the entries
 
 
 class Action(Value, frozen=True):
@@ -74,15 +74,17 @@ class Change(NamedTuple):
                 del entrants[old.player_id]
         pairings: dict[int, Pairing | None] = {one.id: one for one in facts.pairings}
         pairings |= {old.id: new for old, new in self.pairings}
-        tallies = [
-            pairing.tally(times)
-            for both in (self.pairings if self.tournament.traits.fitted else ())
-            for pairing, times in zip(both, (-1, 1), strict=True)
-            if pairing and pairing.state == "finished"
-        ]
         by_seed = {one.seed: one for one in sorted(entrants.values(), key=lambda one: one.seed)}
-        tallies = [one for one in (*facts.tallies, *tallies) if {*one[1:3]} <= by_seed.keys()]
+        tallies = self._tallies(facts) if self.tournament.traits.fitted else []
         return Facts(self.tournament, by_seed, [*filter(None, pairings.values())], tallies)
+
+    def _tallies(self, facts: Facts) -> list[Meeting]:
+        times = Counter({one._replace(times=1): one.times for one in facts.tallies})
+        for old, new in self.pairings:
+            times[old.tally(1)] -= old.state == "finished"
+            if new and new.state == "finished":
+                times[new.tally(1)] += 1
+        return [one._replace(times=count) for one, count in (+times).items() if one.marks]
 
 
 def correct(
@@ -206,6 +208,7 @@ def _unstart(facts: Facts) -> Change:
         ends_at=None if timed else tournament.ends_at,
         planned_rounds=None,
         games_total=None,
+        overtime=1,
         **dict.fromkeys(["round", "seated", "started_at", "running_at", "fitted_games"], 0),
     )
     return Change(fresh, pairings=[(pairing, None) for pairing in facts.pairings])

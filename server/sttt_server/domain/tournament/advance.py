@@ -114,8 +114,7 @@ def advance(facts: Facts, now: int) -> Plan:
     tournament = tournament.but(planned_rounds=schedule.rounds, games_total=total)
     is_new = schedule.round > tournament.round and all(one.round < schedule.round for one in kept)
     if tournament.status == "finished":
-        needed = [facts.entrants[seed] for board in due for seed in board[2:] if seed]
-        tournament = reopened(tournament, needed, now)
+        tournament = reopened(tournament, _needed(facts, due, schedule.still_in), now)
     elif is_new and tournament.status == "paused":
         return plan._replace(tournament=tournament)
     elif is_new and tournament.round:
@@ -126,6 +125,16 @@ def advance(facts: Facts, now: int) -> Plan:
             return plan._replace(tournament=tournament)
     tournament = tournament.but(round=schedule.round, starts_at=None)
     return plan._replace(tournament=tournament, pair=schedule.missing)
+
+
+def _needed(facts: Facts, due: Sequence[Board], still_in: Sequence[int]) -> list[Entrant]:
+    """Those who have games to play, now or in a later round. A forfeit needs nobody."""
+    needed = [facts.entrants[seed] for seed in still_in]
+    for _, _, *seeds in due:
+        sides = [facts.entrants[seed] for seed in seeds if seed]
+        if all(side.active for side in sides):
+            needed += sides
+    return needed
 
 
 def reopened(tournament: Tournament, needed: Collection[Entrant], now: int) -> Tournament:

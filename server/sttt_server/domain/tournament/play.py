@@ -28,9 +28,12 @@ class Step(NamedTuple):
 
 
 def new_pairing(tournament: Tournament, board: Board, number: int = 0) -> Pairing:
-    scored = board[3] is not None or tournament.traits.bye_scores
-    slots = (Slot(),) * (tournament.games_per_pairing * scored if board[0] else YARDSTICK_GAMES)
-    return Pairing(number, *board, tournament.clock, slots)
+    """A bye that scores nothing is over at once, so its entrant may be playing elsewhere."""
+    pairing = Pairing(number, *board, tournament.clock, slots=())
+    if pairing.second is None and not tournament.traits.bye_scores:
+        return conclude(tournament, pairing)
+    games = tournament.games_per_pairing if pairing.round else YARDSTICK_GAMES
+    return pairing.but(slots=(Slot(),) * games)
 
 
 def conclude(tournament: Tournament, pairing: Pairing) -> Pairing:

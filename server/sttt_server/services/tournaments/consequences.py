@@ -1,11 +1,11 @@
 """What a change to the facts would lead to, in sentences for the host who is about to make it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from ...domain.tournament import formats
+from ...domain.tournament import formats, play
 from ...domain.tournament.actions import Change
 from ...domain.tournament.advance import Plan, advance
-from ...domain.tournament.model import Board, Facts, Pairing, Tournament
+from ...domain.tournament.model import Board, Entrant, Facts, Pairing, Tournament
 from ...store.base import Database
 from . import repository, stages
 
@@ -14,13 +14,12 @@ _MOST = 12  # sentences of one kind
 
 def of(db: Database, tournament: Tournament, change: Change) -> list[str]:
     before = repository.facts(db, tournament)
+    change = _with_forfeits(change, change.applied_to(before).entrants, db.now)
     after = change.applied_to(before)
     plan = advance(after, db.now)
-    entrants = {**after.entrants, **before.entrants}
-    names = {seed: entrant.label for seed, entrant in entrants.items()}
     lines = [
         *_shorten([*_entries(change)]),
-        *_shorten([*_pairings(change, plan, names)]),
+        *_shorten([*_pairings(change, plan, {**before.entrants, **after.entrants})]),
         *_shorten([*_places(before, after, plan)]),
         *_course(tournament, plan.tournament),
     ]
@@ -34,6 +33,19 @@ def of(db: Database, tournament: Tournament, change: Change) -> list[str]:
         else:
             lines.append(f"Who goes on to {stage.name} is open until {tournament.name} ends again.")
     return lines
+
+
+def _with_forfeits(change: Change, entrants: Mapping[int, Entrant], now: int) -> Change:
+    """A pairing that it reopens is over again at once if one of the two is out."""
+    paused = change.tournament.but(status="paused")  # so that nothing else happens to it
+
+    def settled(pairing: Pairing) -> Pairing:
+        if pairing.state != "pending":
+            return pairing
+        seated, sides = pairing.but(state="waiting"), [entrants[seed] for seed in pairing.seeds]
+        return play.advance_pairing(paused, seated, sides, play.Moment(now)).pairing
+
+    return change._replace(pairings=[(old, new and settled(new)) for old, new in change.pairings])
 
 
 def _shorten(lines: list[str]) -> list[str]:
@@ -52,8 +64,9 @@ def _entries(change: Change) -> Iterator[str]:
             yield f"{new.label or new.name} is {'back in' if new.active else new.public_status}."
 
 
-def _pairings(change: Change, plan: Plan, names: dict[int, str]) -> Iterator[str]:
+def _pairings(change: Change, plan: Plan, entrants: Mapping[int, Entrant]) -> Iterator[str]:
     format = formats.of(change.tournament)
+    names = {seed: entrant.label for seed, entrant in entrants.items()}
 
     def title(place: Board) -> str:
         number, board, first, second = place
@@ -79,8 +92,16 @@ def _pairings(change: Change, plan: Plan, names: dict[int, str]) -> Iterator[str
         if pairing.second:
             yield f"{title(pairing.place)}: counts again."
     for place in plan.pair if format.layout() else ():
-        if place[3]:
-            yield f"{title(place)}: to be played."
+        _, _, first, second = place
+        if second:
+            yield f"{title(place)}: {_outlook(entrants[first], entrants[second])}."
+
+
+def _outlook(*sides: Entrant) -> str:
+    out = [
+        f"{one.label} is {one.public_status}, and forfeits it" for one in sides if not one.active
+    ]
+    return "; ".join(out) or "to be played"
 
 
 def _places(before: Facts, after: Facts, plan: Plan) -> Iterator[str]:

@@ -78,13 +78,27 @@ def edit_reason(tx: Transaction, caller: Caller, request: m.EditReason) -> None:
     repository.edit_reason(tx, tournament, found[0], request.note)
 
 
-def _chosen(tournament: Tournament, log: Sequence[Action], number: int | None) -> Action:
+def _check_is_latest(db: Database, tournament: Tournament, action: Action) -> None:
+    """A host who regrets an edit must not lose the start that came before it."""
+    for later in repository.latest_of(db, tournament, ["edit", "stop"], after=action.id):
+        raise Refusal(
+            ErrorCode.CONFLICT,
+            f"the latest action is `{later.action}`: to take that back, edit {tournament.name}. "
+            f"To undo the `{action.action}` before it, give its number, {action.id}",
+        )
+
+
+def _chosen(
+    db: Database, tournament: Tournament, log: Sequence[Action], number: int | None
+) -> Action:
     """With no number: the latest of the host's and the helpers' that has not been undone."""
     standing = [one for one in log if not one.undone]
     for action in reversed(standing):
         if action.id == number or (number is None and action.done_by):
             if why := actions.obstacles(tournament, log)[action.id]:
                 raise Refusal(ErrorCode.CONFLICT, f"that `{action.action}` cannot be undone: {why}")
+            if number is None:
+                _check_is_latest(db, tournament, action)
             return action
     if any(one.id == number for one in log):
         raise Refusal(ErrorCode.CONFLICT, "that has been undone already")
@@ -125,7 +139,7 @@ def _undoing(db: Database, tournament: Tournament, log: Sequence[Action], action
 def preview_undo(db: Database, request: m.PreviewUndo) -> m.Consequences:
     tournament = repository.named(db, request.tournament)
     log = repository.undoable(db, tournament)
-    action = _chosen(tournament, log, request.action)
+    action = _chosen(db, tournament, log, request.action)
     [entry] = record.in_words(db, tournament, [action])
     what = ", ".join(filter(None, [entry.action.replace("_", " "), entry.subject, entry.note]))
     change = _undoing(db, tournament, log, action)
@@ -135,7 +149,7 @@ def preview_undo(db: Database, request: m.PreviewUndo) -> m.Consequences:
 def undo(tx: Transaction, tournament: Tournament, number: int | None) -> Action:
     """Gives the action that it has taken back."""
     log = repository.undoable(tx, tournament)
-    action = _chosen(tournament, log, number)
+    action = _chosen(tx, tournament, log, number)
     change = _undoing(tx, tournament, log, action)
     news.tell_removed(tx, tournament, [old for old, new in change.entrants if old and not new])
     repository.mark_undone(tx, [action, *actions.taken_along(action, log)])
@@ -144,5 +158,6 @@ def undo(tx: Transaction, tournament: Tournament, number: int | None) -> Action:
     runner.store(tx, tournament, change)
     if action.action == "start":
         repository.forget_ratings(tx, tournament)
+    if action.action in ("start", "cancel"):
         stages.follow(tx, change.tournament)
     return action

@@ -12,7 +12,7 @@ def deadline_after(db: Database, source: Tournament) -> int | None:
     would be a way round it."""
     if source.deadline_at or not source.traits.fitted:
         return source.deadline_at
-    return None if repository.was_stopped(db, source) else source.ends_at
+    return None if repository.latest_of(db, source, ["stop"]) else source.ends_at
 
 
 def with_its_bot(tx: Transaction, source: Tournament, later: Tournament, new: Entrant) -> Entrant:

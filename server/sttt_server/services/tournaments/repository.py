@@ -727,13 +727,13 @@ def playable(
 
 
 def add_pairings(tx: Transaction, tournament: Tournament, new: Sequence[Pairing]) -> list[Pairing]:
-    """They are of one round, and their entrants are free. Gives them with their ids."""
+    """They are of one round. Gives those that are open, whose entrants must be free, with ids."""
     sql = _insert("pairings", ["tournament", *_PAIRING])
     tx.execute_many(sql, [(tournament.id, *_row(one)) for one in new])
     boards = {one.board for one in new}
     span = f"{_COUNTING} AND round = ? AND board BETWEEN ? AND ? ORDER BY board"
     found = _pairings(tx, span, tournament.id, new[0].round, min(boards), max(boards))
-    added = [one for one in found if one.board in boards]
+    added = [one for one in found if one.board in boards and one.is_open]
     _seat(tx, tournament, added)
     _count(tx, tournament)
     return added
@@ -854,8 +854,12 @@ def undoable(db: Database, tournament: Tournament) -> list[Action]:
     return _actions(db, "replaced IS NOT NULL ORDER BY id", tournament.id)
 
 
-def was_stopped(db: Database, tournament: Tournament) -> bool:
-    return bool(_actions(db, "action = 'stop' LIMIT 1", tournament.id))
+def latest_of(
+    db: Database, tournament: Tournament, kinds: Sequence[str], after: int = 0
+) -> list[Action]:
+    """The latest action of these kinds, if there is one."""
+    latest = f"{_among('action', kinds)} AND id > ? ORDER BY id DESC LIMIT 1"
+    return _actions(db, latest, tournament.id, *kinds, after)
 
 
 def mark_undone(tx: Transaction, undone: Iterable[Action]) -> None:

@@ -182,12 +182,15 @@ def replace_pairing(
     new: Pairing | None,
     outcome: Outcome = _SET_ASIDE,
 ) -> None:
-    """A live game that has lost its slot ends with `outcome`. A forfeit that has is taken back."""
+    """A live game that loses its slot ends with `outcome`, and a forfeited one is annulled. Only
+    a whole pairing that is erased takes played games with it, and those stay in history."""
     kept = {slot.game for slot in (*new.slots, *new.spare)} if new else set()
     for slot in (*old.slots, *old.spare):
-        if slot.game and slot.game not in kept and slot.live:
+        if not slot.game or slot.game in kept:
+            continue
+        if slot.live:
             games.store_result(tx, games.by_id(tx, slot.game), outcome)
-        elif slot.game and slot.game not in kept and slot.causes:
+        elif new or slot.causes:
             rerating.annul(tx, games.by_id(tx, slot.game))
     repository.store_pairing(tx, tournament, old, new)
 
@@ -335,7 +338,7 @@ def apply(tx: Transaction, seen: Tournament, plan: Plan) -> None:
     if tx.draining or not current or current.amended != seen.amended:
         return
     ends = plan.tournament.ended and not seen.ended
-    if ends and seen.traits.continuous and current.revision != seen.revision:
+    if (ends or plan.pair) and seen.traits.continuous and current.revision != seen.revision:
         return  # an arena's last pairing was made just before its time was up
     tournament = plan.tournament.but(amended=seen.amended + 1, checked=seen.amended + 1)
     if tournament.traits.fitted and tournament.started_at:

@@ -25,6 +25,7 @@ class Schedule(NamedTuple):
     games_ahead: int | None = None  # of all the pairings that do not exist yet
     wrong: Sequence[Pairing] = ()  # to be set aside
     right_again: Sequence[Pairing] = ()  # set aside, and to count again
+    still_in: Sequence[int] = ()  # the seeds that stand in a bracket's undecided matches
     after_the_end: Sequence[Board] = ()  # to be paired once all else is over
 
 

@@ -32,6 +32,7 @@ class Elimination(Format):
             for place, match in brackets.matches(layout)
             if boards[place] or not match.replay
         )
+        undecided = [match for match in drawn.values() if match.winner is None]
         return Schedule(
             number,
             [board for board in to_play if board[0] == number and board not in existing],
@@ -39,6 +40,7 @@ class Elimination(Format):
             matches_ahead * self.tournament.games_per_pairing,
             wrong=[one for one in facts.pairings if one.counts and one.place not in needed],
             right_again=[one for one in facts.pairings if not one.counts and one.place in needed],
+            still_in=[seed for one in undecided for seed in one.sides if seed],
         )
 
     def table(self, facts: Facts) -> list[Line]:
@@ -82,9 +84,7 @@ class Elimination(Format):
         if pairing.second is None:
             return Verdict(0, pairing.first)
         known, usual = (*pairing.slots, *pairing.spare), self.tournament.games_per_pairing
-        stays = self.layout()[pairing.round - 1][pairing.board - 1].loser_stays
-        missed = [(slot.mark, slot.reason) == (Mark.BOTH_ABSENT, "no_show") for slot in known]
-        count = 2 * usual if self.second_call and stays and all(missed[:usual]) else usual
+        count = 2 * usual if self._is_called_again(pairing) else usual
         step, deciders = (1, 1) if self.tournament.for_people else (2, EXTRA_PAIRS)
         lengths = range(count, count + step * deciders + 1, step)
         for length in lengths:
@@ -97,6 +97,14 @@ class Elimination(Format):
         if self.tournament.for_people and known[length - 1].mark is Mark.DRAW:
             return Verdict(length, pairing.seeds[length % 2], "as O in a drawn deciding game")
         return Verdict(length, pairing.first, "as the better seed")
+
+    def _is_called_again(self, pairing: Pairing) -> bool:
+        first_call = pairing.slots[: self.tournament.games_per_pairing]
+        return (
+            self.second_call
+            and all((one.mark, one.reason) == (Mark.BOTH_ABSENT, "no_show") for one in first_call)
+            and self.layout()[pairing.round - 1][pairing.board - 1].loser_stays
+        )
 
 
 def _decide(

@@ -30,16 +30,13 @@ class WithYardsticks(Format):
         return table
 
     def schedule(self, facts: Facts) -> Schedule:
-        own = _without_yardsticks(facts)
-        schedule, unmet = self._format.schedule(own), _yet_to_meet(facts)
+        schedule, unmet = self._format.schedule(_without_yardsticks(facts)), _yet_to_meet(facts)
         if schedule.games_ahead is not None:
             ahead = schedule.games_ahead + len(unmet) * YARDSTICK_GAMES
             schedule = schedule._replace(games_ahead=ahead)
         under_way = [one for one in facts.pairings if not one.round]
         if any(one.is_open for one in under_way):  # whatever the host has reopened waits for them
             return schedule._replace(round=self.tournament.round, missing=())
-        if schedule.missing or schedule.right_again or own.mid_round:
-            return schedule
         after = max((one.board for one in under_way), default=0)
         return schedule._replace(after_the_end=_at_once(unmet, after))
 
