@@ -124,6 +124,8 @@ def recount(host, name="cup"):
     stored = {g["game"]: g for g in _pages(host, "get_games", "games", tournament=name, limit=500)}
     points, counted = Counter(), 0
     left_out = {row["name"] for row in table["standings"] if row.get("left_out")}
+    yardsticks = {row["name"] for row in table["standings"] if row.get("yardstick")}
+    is_league = table["info"]["traits"]["fitted"]
     for pairing in pairings:
         assert pairing["finished"]
         if pairing["second"] is None:
@@ -136,8 +138,10 @@ def recount(host, name="cup"):
                 assert record["result"] == game["result"] or game["reason"] == "corrected"
                 outcome = Position.from_moves(record["moves"], record["rules"]).outcome
                 assert outcome is None or outcome.result == record["result"]
+            if is_league and not (game["game"] or game.get("was")):
+                continue
             for side, other in "xo", "ox":
-                if game[other] not in left_out:
+                if game[other] not in left_out if pairing["round"] else game[side] in yardsticks:
                     points[game[side]] += {side: 1, "draw": 0.5}.get(game["result"], 0)
     assert [
         game for game in stored.values() if "void" not in (game["result"], game.get("corrected"))
@@ -145,7 +149,8 @@ def recount(host, name="cup"):
     assert table["info"]["games_done"] == table["info"]["games_total"] == counted
     assert {row["name"]: row["points"] for row in table["standings"] if row["points"]} == +points
     if not table["info"]["traits"]["continuous"]:
-        seats = [(p["round"], p[side]) for p in pairings for side in ("first", "second") if p[side]]
+        in_rounds = [p for p in pairings if p["round"]]
+        seats = [(p["round"], p[key]) for p in in_rounds for key in ("first", "second") if p[key]]
         assert len(seats) == len(set(seats))
     return pairings
 
