@@ -102,28 +102,35 @@ def correct(
 def obstacles(tournament: Tournament, record: Sequence[Action]) -> dict[int, str | None]:
     """For each action of a kind that can be undone: why it cannot be now, or None if it can."""
     found: dict[int, str | None] = {}
-    later: set[object] = set()
+    kinds_since: set[str] = set()
+    taken_out_since: set[int | None] = set()
+    corrected_since: set[tuple[int, int]] = set()
+
+    def obstacle(kind: str, before: Before) -> str | None:
+        if tournament.status == "cancelled" and "cancel" in kinds_since:
+            return "the tournament has been cancelled since: undo that first"
+        if kind == "start" and tournament.status == "finished":
+            return "the tournament has been played to its end"
+        if kind == "start" and tournament.games_done > MOST_GAMES_UNDONE:
+            return f"over {MOST_GAMES_UNDONE} games have been played: cancel it"
+        if before.entries and "start" in kinds_since:
+            return "the tournament has started since: undo the start first"
+        if kind == "roster" and "roster" in kinds_since:
+            return "another roster has been imported since: undo that first"
+        if any(entry.status and entry.player_id in taken_out_since for entry in before.entries):
+            return "that entrant has been taken out since: undo that first"
+        if before.slot and before.slot[:2] in corrected_since:
+            return "that game has been corrected again since: undo that first"
+        return None
+
     for action in reversed([one for one in record if not one.undone]):
         if before := action.before:
-            players = {entry.player_id for entry in before.entries if entry.status}
-            if tournament.status == "cancelled" and "cancel" in later:
-                found[action.id] = "the tournament has been cancelled since: undo that first"
-            elif action.action == "start" and tournament.status == "finished":
-                found[action.id] = "the tournament has been played to its end"
-            elif action.action == "start" and tournament.games_done > MOST_GAMES_UNDONE:
-                found[action.id] = f"over {MOST_GAMES_UNDONE} games have been played: cancel it"
-            elif before.entries and "start" in later:
-                found[action.id] = "the tournament has started since: undo the start first"
-            elif action.action == "roster" and "roster" in later:
-                found[action.id] = "another roster has been imported since: undo that first"
-            elif later & players:
-                found[action.id] = "that entrant has been taken out since: undo that first"
-            elif before.slot and before.slot[:2] in later:
-                found[action.id] = "that game has been corrected again since: undo that first"
-            else:
-                found[action.id] = None
-            later.add(before.slot and before.slot[:2])
-        later |= {action.action, action.player} if action.action in TAKING_OUT else {action.action}
+            found[action.id] = obstacle(action.action, before)
+            if before.slot:
+                corrected_since.add(before.slot[:2])
+        kinds_since.add(action.action)
+        if action.action in TAKING_OUT:
+            taken_out_since.add(action.player)
     return found
 
 
@@ -154,20 +161,7 @@ def undo(
     if action.action == "cancel" and tournament.status == "running":
         tournament = advance.reopened(tournament, facts.entrants.values(), now)
 
-    by_player = {one.player_id: one for one in facts.entrants.values()}
-    entrants: list[tuple[Entrant | None, Entrant | None]] = []
-    taken = {seed for seed, one in facts.entrants.items() if one.player_id not in names}
-    for entry in before.entries:
-        old, new = by_player.get(entry.player_id), None
-        if entry.status:
-            new = old or Entrant(entry.player_id, names[entry.player_id], entry.seed)
-            new = new.but(status=entry.status, out_by=entry.out_by, house=entry.house)
-            if tournament.status == "open":
-                seed = max(taken) + 1 if entry.seed in taken else entry.seed
-                new = new.but(seed=seed, max_games=new.max_games or entry.max_games)
-                taken.add(seed)
-        entrants.append((old, new))
-
+    entrants = _entries_restored(facts, before.entries, names)
     gone = {old.seed for old, new in entrants if old and not new}
     if paired_again := _rounds_go_too(facts, action):
         tournament = tournament.but(round=before.round, starts_at=None)
@@ -185,6 +179,26 @@ def undo(
         if changed != pairing:
             pairings.append((pairing, play.conclude(tournament, changed)))
     return Change(tournament, entrants, pairings)
+
+
+def _entries_restored(
+    facts: Facts, entries: Sequence[Entry], names: Mapping[int, str]
+) -> list[tuple[Entrant | None, Entrant | None]]:
+    """Before the start each gets its seed back too, unless somebody else has taken that."""
+    by_player = {one.player_id: one for one in facts.entrants.values()}
+    taken = {seed for seed, one in facts.entrants.items() if one.player_id not in names}
+    changes: list[tuple[Entrant | None, Entrant | None]] = []
+    for entry in entries:
+        old, new = by_player.get(entry.player_id), None
+        if entry.status:
+            new = old or Entrant(entry.player_id, names[entry.player_id], entry.seed)
+            new = new.but(status=entry.status, out_by=entry.out_by, house=entry.house)
+            if facts.tournament.status == "open":
+                seed = max(taken) + 1 if entry.seed in taken else entry.seed
+                new = new.but(seed=seed, max_games=new.max_games or entry.max_games)
+                taken.add(seed)
+        changes.append((old, new))
+    return changes
 
 
 def _rounds_go_too(facts: Facts, action: Action) -> bool:

@@ -90,9 +90,11 @@ def draw(layout: Layout, winners: Mapping[Board, int | None]) -> dict[Place, Dra
             unbeaten = drawn[final.place].sides[0]
             if upper == BYE or (lower and lower == unbeaten):
                 upper = lower = BYE
-        board = board_of(place, (upper, lower))
-        walkover = lower if upper == BYE else upper
-        winner = walkover if BYE in (upper, lower) else winners.get(board) if board else None
+        if BYE in (upper, lower):
+            winner = lower if upper == BYE else upper
+        else:
+            board = board_of(place, (upper, lower))
+            winner = winners.get(board) if board else None
         drawn[place] = Drawn((upper, lower), winner)
     return drawn
 

@@ -4,7 +4,7 @@ Flags are 0 or 1, as the database gives them. Times are milliseconds since 1970.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,6 +22,17 @@ EntrantStatus = Literal["active", "left", "withdrawn", "disqualified"]
 PairingState = Literal["pending", "waiting", "queued", "playing", "finished", "aside"]
 YARDSTICK_GAMES = 40  # so that a bot which wins three games of four is ahead beyond doubt
 Board = tuple[int, int, int, int | None]  # a round, a board, the first seed and the second
+T = TypeVar("T")
+
+
+def x_and_o(both: Sequence[T], index: int) -> tuple[T, T]:
+    """Who has which side in a game of a pairing. The first entrant is X in the first game."""
+    return both[index % 2], both[1 - index % 2]
+
+
+def yardstick_name(house: str) -> str:
+    """`house:strong@20000` is entered as `house-strong-20000`."""
+    return house.replace(":", "-").replace("@", "-")
 
 
 class Value(Struct, frozen=True):
@@ -91,8 +102,15 @@ class Tournament(Value, frozen=True):
         return FORMATS[self.format]
 
     def time_is_up(self, now: int) -> bool:
+        left_ms = self.time_left_ms(now)
+        return left_ms is not None and left_ms <= 0
+
+    def time_left_ms(self, now: int) -> int | None:
+        """None if it has no end in time. A paused arena's time stands still."""
+        if self.ends_at is None:
+            return None
         stands_still = self.status == "paused" and self.running_at
-        return self.ends_at is not None and (stands_still or now) >= self.ends_at
+        return self.ends_at - (self.running_at if stands_still else now)
 
     def with_time_back(self, until: int) -> Self:
         """Moves an arena's end by the time for which it stood still."""
@@ -163,7 +181,7 @@ class Slot(Value, frozen=True, array_like=True, omit_defaults=True):
 
 
 class Pairing(Value, frozen=True):
-    """The first entrant is X in the first game, and the sides alternate. A bye has no second.
+    """Two entrants' games against each other, with the sides alternating. A bye has no second.
 
     A team's pairing with a yardstick is in round 0, unless the tournament is a league.
     """

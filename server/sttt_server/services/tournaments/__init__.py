@@ -4,7 +4,6 @@ The rules are in `domain.tournament`, `runner` applies them, and `repository` ho
 but a cache is kept in memory, so a restart or another node carries on from the rows.
 """
 
-from ...domain.tournament.actions import Action, Before
 from ...domain.tournament.advance import GAMES_FOR_A_TEAM
 from ...domain.tournament.model import Entrant, Pairing, Tournament
 from ...store.base import Database, Transaction

@@ -5,14 +5,13 @@ applies it to a copy, and says what `advance` would make of it.
 """
 
 from collections.abc import Sequence
-from functools import partial
 
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 
 from ...domain.tournament import actions
 from ...domain.tournament.actions import Action, Before, Change
-from ...domain.tournament.model import Facts, Pairing, Tournament
+from ...domain.tournament.model import Entrant, Facts, Pairing, Tournament, x_and_o, yardstick_name
 from ...domain.tournament.scoring import result_of
 from ...store.base import Database, Transaction
 from ..records import players
@@ -41,8 +40,7 @@ def _correction(
     change = actions.correct(tournament, pairing, index, request.result, note)
     if change.pairings == [(pairing, pairing)]:
         return None
-    sides = repository.sides_of(db, tournament, pairing)
-    x, o = (side.player_id for side in sides[:: -1 if index % 2 else 1])
+    x, o = x_and_o([side.player_id for side in repository.sides_of(db, tournament, pairing)], index)
     detail = f"{where}: was {_RESULTS[result_of(slot.mark, index)]}, now {_RESULTS[request.result]}"
     before = Before(slot=(pairing.id, index, slot))
     return change, Action(
@@ -106,22 +104,27 @@ def _chosen(
     raise Refusal(ErrorCode.NOT_FOUND, f"{tournament.name} has {which} that can be undone")
 
 
-def _undoing(db: Database, tournament: Tournament, log: Sequence[Action], action: Action) -> Change:
-    assert action.before
-    before, entrants = action.before, repository.entrants(db, tournament)
-    known = players.by_ids(db, [entry.player_id for entry in before.entries])
-    names = {one.player_id: one.name for one in entrants if one.player_id not in known}
-    names |= {player.id: player.name for player in known.values()}
-    names |= {
-        e.player_id: f"house-{e.house[6:].replace('@', '-')}" for e in before.entries if e.house
-    }
-    names = {e.player_id: names.get(e.player_id, "") for e in before.entries if e.status}
-    for name in names.values():
+def _names_to_restore(db: Database, entrants: Sequence[Entrant], before: Before) -> dict[int, str]:
+    """Of those whose entries are to come back, by player. Refuses if one of them cannot."""
+    entries = [entry for entry in before.entries if entry.status]
+    accounts = players.by_ids(db, [entry.player_id for entry in entries]).values()
+    known = {one.player_id: one.name for one in entrants} | {one.id: one.name for one in accounts}
+    names = {}
+    for entry in entries:
+        name = yardstick_name(entry.house) if entry.house else known.get(entry.player_id)
         if not name or name.startswith(players.ERASED):
             raise Refusal(ErrorCode.CONFLICT, "that cannot be undone: the player exists no more")
         if players.ban_reason(db, name) is not None:
             raise Refusal(ErrorCode.CONFLICT, f"{name} is banned: lift the ban first")
+        names[entry.player_id] = name
+    return names
 
+
+def _undoing(db: Database, tournament: Tournament, log: Sequence[Action], action: Action) -> Change:
+    """Reads only the pairings that the action bears on."""
+    assert action.before
+    before, entrants = action.before, repository.entrants(db, tournament)
+    names = _names_to_restore(db, entrants, before)
     found: list[Pairing] = []
     if action.action == "start":
         found = repository.all_pairings(db, tournament)
@@ -153,8 +156,15 @@ def undo(tx: Transaction, tournament: Tournament, number: int | None) -> Action:
     change = _undoing(tx, tournament, log, action)
     news.tell_removed(tx, tournament, [old for old, new in change.entrants if old and not new])
     repository.mark_undone(tx, [action, *actions.taken_along(action, log)])
-    line = partial(record.note, tx, tournament, "undo", action.subject)
-    line(player=action.player, other=action.other, detail=action.action.replace("_", " "))
+    record.note(
+        tx,
+        tournament,
+        "undo",
+        action.subject,
+        player=action.player,
+        other=action.other,
+        detail=action.action.replace("_", " "),
+    )
     runner.store(tx, tournament, change)
     if action.action == "start":
         repository.forget_ratings(tx, tournament)

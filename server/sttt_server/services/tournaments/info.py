@@ -106,7 +106,7 @@ def _info(one: Tournament, now: int, links: repository.Links, corrections: int) 
 
 def _wait(tournament: Tournament, now: int) -> Wait:
     """What the whole tournament awaits, and the time until then or until its end."""
-    starts_at, ends_at = tournament.starts_at, tournament.ends_at
+    starts_at, left_ms = tournament.starts_at, tournament.time_left_ms(now)
     if tournament.ended:
         return None, None
     if tournament.status == "open":
@@ -115,10 +115,7 @@ def _wait(tournament: Tournament, now: int) -> Wait:
         return ("start_time", starts_at - now) if now < starts_at else ("entrants", None)
     if starts_at:
         return "break", max(0, starts_at - now)
-    if ends_at is None:
-        return None, None
-    left_ms = ends_at - ((tournament.status == "paused" and tournament.running_at) or now)
-    return (None, left_ms) if left_ms > 0 else ("last_games", 0)
+    return ("last_games", 0) if tournament.time_is_up(now) else (None, left_ms)
 
 
 def _round_name(tournament: Tournament) -> str | None:

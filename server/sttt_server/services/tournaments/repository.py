@@ -7,6 +7,7 @@ Locks: a pairing belongs to the locks of its two players. New pairings and new e
 tournament's lock. Anything else about a tournament is rare, and takes the global lock.
 """
 
+import math
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -57,17 +58,12 @@ _OPEN = "state IN ('pending', 'waiting', 'queued', 'playing')"
 _CONTINUOUS = [name for name, traits in FORMATS.items() if traits.continuous]
 _OWN_TABLES = (
     *("entrants", "pairings", "tournament_log", "tournament_openings", "league_history"),
-    *(
-        "league_scores",
-        "members",
-        "helpers",
-        "versions",
-        "drafts",
-        "test_games",
-        "extensions",
-        "notices",
-        "sandboxes",
-    ),
+    *("league_scores", "members", "helpers", "versions", "drafts", "test_games", "extensions"),
+    *("notices", "sandboxes"),
+)
+_CONNECTED = (
+    "SELECT 1 FROM entrants JOIN players ON players.id = player "
+    "WHERE tournament = tournaments.id AND session IS NOT NULL"
 )
 # A SELECT of the ids of the players whose names a tournament holds.
 HELD_PLAYERS = (
@@ -117,11 +113,7 @@ def entered_by(db: Database, player: int) -> list[Tournament]:
 
 def any_live(db: Database) -> bool:
     """Whether an event is being played, or has entrants at the door."""
-    arrived = (
-        "SELECT 1 FROM entrants JOIN players ON players.id = player "
-        "WHERE tournament = tournaments.id AND session IS NOT NULL"
-    )
-    live = f"ended = 0 AND (status != 'open' OR EXISTS ({arrived}))"
+    live = f"ended = 0 AND (status != 'open' OR EXISTS ({_CONNECTED}))"
     return bool(db.row(f"SELECT 1 FROM tournaments WHERE {live} LIMIT 1"))
 
 
@@ -129,10 +121,6 @@ def with_work_due(tx: Transaction) -> list[Tournament]:
     """Those in which the passing of time could change something: not those that wait for a date or
     for live games alone, nor those whose entrants are all connected to other nodes."""
     pairing = "EXISTS (SELECT 1 FROM pairings WHERE tournament = tournaments.id AND {})".format
-    connected = (
-        "SELECT 1 FROM entrants JOIN players ON players.id = player "
-        "WHERE tournament = tournaments.id AND session IS NOT NULL"
-    )
     waits, mid_round = "state IN ('pending', 'waiting')", f"{_OPEN} AND round <= tournaments.round"
     return _tournaments(
         tx,
@@ -140,7 +128,7 @@ def with_work_due(tx: Transaction) -> list[Tournament]:
         "SELECT id FROM tournaments WHERE ended = 0 AND (status = 'open' AND starts_at <= ? "
         f"OR status = 'running' AND ({_among('format', _CONTINUOUS)} OR {pairing(waits)} "
         f"OR coalesce(starts_at, 0) <= ? AND NOT {pairing(mid_round)}) "
-        f"AND (hosted = 1 OR EXISTS ({connected} AND node = ?) OR NOT EXISTS ({connected}))))",
+        f"AND (hosted = 1 OR EXISTS ({_CONNECTED} AND node = ?) OR NOT EXISTS ({_CONNECTED}))))",
         *(tx.now, *_CONTINUOUS, tx.now, tx.node),
     )
 
@@ -372,7 +360,8 @@ _LIVE_GAMES = """CASE WHEN playing > 0 THEN (
     SELECT count(*) FROM seats JOIN games ON games.id = seats.game WHERE seats.player = players.id
     AND games.result IS NULL AND games.tournament IS NOT NULL) ELSE 0 END"""
 _LABEL = labels.column("entrants.player", "entrants.name")
-_STORED = Entrant.__struct_fields__[1:-3]
+_COMPUTED = "label", "live_games", "present"
+_STORED = [name for name in Entrant.__struct_fields__ if name not in ("player_id", *_COMPUTED)]
 _ENTRANTS = "FROM entrants LEFT JOIN players ON players.id = player WHERE tournament = ?"
 _OF_PLAYER = "tournament = ? AND player = ?"
 
@@ -552,7 +541,7 @@ def store_ratings(
     )
     tx.execute_many(
         "INSERT INTO league_history VALUES (?, ?, ?, ?, ?, ?)",
-        [(number, seed, tx.now, *one[:3]) for seed, one in rated],
+        [(number, seed, tx.now, one.version, one.value, one.error) for seed, one in rated],
     )
 
 
@@ -646,16 +635,14 @@ def in_state(
     db: Database, tournament: Tournament, states: Sequence[str], most: int, share: int = 0
 ) -> list[Pairing]:
     """Of more than `most`, each value of `share` gives another part."""
-    condition, parameters = (
-        f"{_among('state', states)} AND tournament = ?",
-        (*states, tournament.id),
-    )
-    count = (
-        db.value(f"SELECT count(*) FROM pairings WHERE {condition}", *parameters) if share else 1
-    )
-    skipped = share % -(-count // most) * most if count else 0
-    page = f"id IN (SELECT id FROM pairings WHERE {condition} ORDER BY id LIMIT ? OFFSET ?)"
-    return _pairings(db, f"{page} ORDER BY id", *parameters, most, skipped) if count else []
+    found, skipped = f"FROM pairings WHERE {_among('state', states)} AND tournament = ?", 0
+    if share:
+        count = db.value(f"SELECT count(*) {found}", *states, tournament.id)
+        if not count:
+            return []
+        skipped = share % math.ceil(count / most) * most
+    page = f"id IN (SELECT id {found} ORDER BY id LIMIT ? OFFSET ?) ORDER BY id"
+    return _pairings(db, page, *states, tournament.id, most, skipped)
 
 
 def is_mid_round(db: Database, tournament: Tournament) -> bool:
@@ -790,26 +777,18 @@ def _rulings(pairing: Pairing) -> dict[int, tuple[Result, str | None]]:
 
 
 def _add_to_totals(tx: Transaction, tournament: Tournament, pairing: Pairing, times: int) -> None:
+    """`times` is 1 to count a finished pairing, and -1 to take it out again."""
     tally, meeting = pairing.tally(times), pairing.meeting
-    games = times * len(tally.marks)
+    games, totals = times * len(tally.marks), []
+    for own, side in (meeting, 1), (meeting.turned(), -1):
+        version = pairing.versions[own.first == pairing.second]
+        added = times * points(own.marks), own.second, times * side, version, games
+        totals.append((*added, tournament.id, own.first))
     tx.execute_many(
         "UPDATE entrants SET points = points + ?, last_opponent = ?, balance = balance + ?, "
         "version_games = version_games + CASE WHEN version = ? THEN ? ELSE 0 END "
         "WHERE tournament = ? AND seed = ?",
-        [
-            (
-                times * points(own.marks),
-                own.second,
-                times * side,
-                version,
-                games,
-                tournament.id,
-                own.first,
-            )
-            for own, side, version in zip(
-                (meeting, meeting.turned()), (1, -1), tally.versions, strict=True
-            )
-        ],
+        totals,
     )
     if games and tournament.traits.fitted:
         key = "tournament, first_seed, second_seed, first_version, second_version, marks"
@@ -829,9 +808,10 @@ _read_before = msgspec.json.Decoder(Before).decode
 
 
 def record(tx: Transaction, tournament: Tournament, action: Action) -> int:
-    values = msgspec.structs.asdict(action) | {"before": action.before and _json(action.before)}
-    sql = _insert("tournament_log", ["tournament", *_ACTION[1:]])
-    return tx.insert(sql, tournament.id, *[*values.values()][1:])
+    values = dict(zip(_ACTION, msgspec.structs.astuple(action), strict=True))
+    values |= {"tournament": tournament.id, "replaced": action.before and _json(action.before)}
+    del values["id"]
+    return tx.insert(_insert("tournament_log", values), *values.values())
 
 
 def _actions(db: Database, condition: str, *parameters: object) -> list[Action]:

@@ -19,7 +19,7 @@ from ...domain.tournament import advance, formats, openings, play
 from ...domain.tournament.actions import Before, Change
 from ...domain.tournament.advance import Plan
 from ...domain.tournament.formats import league
-from ...domain.tournament.model import Board, Entrant, Pairing, Slot, Tournament
+from ...domain.tournament.model import Board, Entrant, Pairing, Slot, Tournament, x_and_o
 from ...store import locks
 from ...store.base import Database, Transaction
 from ...store.notices import GameInfo
@@ -114,7 +114,7 @@ def _advance(
         sides = [by_seed[seed] for seed in pairing.seeds]
         pairing, start, absent = play.advance_pairing(tournament, pairing, sides, _moment(tx))
         for index in start:
-            x, o = (by_id[side.player_id] for side in sides[:: -1 if index % 2 else 1])
+            x, o = x_and_o([by_id[side.player_id] for side in sides], index)
             game = games.start(
                 *(tx, x, o, tournament.rules, games.read_clock(pairing.clock)),
                 rated=bool(tournament.rated),
@@ -124,9 +124,8 @@ def _advance(
             pairing = pairing.with_slot(index, Slot(game=game))
         if pairing.away_at != stored.away_at:
             waits = zip(sides, stored.away_at, pairing.away_at, strict=False)
-            news.call(
-                tx, tournament, [by_id[one.player_id] for one, was, at in waits if at and not was]
-            )
+            newly_awaited = [by_id[side.player_id] for side, was, at in waits if at and not was]
+            news.call(tx, tournament, newly_awaited)
         for side in absent:
             where = f"round {pairing.round}, board {pairing.board}"
             record.note(tx, tournament, "no_show", side.name, player=side.player_id, detail=where)
@@ -162,6 +161,7 @@ def amend(tx: Transaction, tournament: Tournament) -> None:
 
 
 def store(tx: Transaction, tournament: Tournament, change: Change) -> None:
+    """Makes a change to the facts, and sets its consequences going."""
     repository.update(tx, tournament, change.tournament)
     for old, new in change.pairings:
         replace_pairing(tx, change.tournament, old, new)
@@ -169,9 +169,8 @@ def store(tx: Transaction, tournament: Tournament, change: Change) -> None:
     for was, entrant in change.entrants:
         if was and was.active and entrant and not entrant.active:
             forfeit_live_games(tx, change.tournament, entrant)
-    advance_pairings(
-        tx, change.tournament, [new for _, new in change.pairings if new and new.seated]
-    )
+    seated = [new for _, new in change.pairings if new and new.seated]
+    advance_pairings(tx, change.tournament, seated)
     amend(tx, tournament)
 
 
@@ -251,21 +250,20 @@ def step(tx: Transaction, name: str, *ready: int) -> None:
     has_lock = tx.try_lock(locks.tournament(name), partial(repository.find, tx, name))
     if tx.draining or not (tournament := repository.find(tx, name)):
         return
-    if tournament.status == "open" and tx.now >= (tournament.starts_at or tx.now + 1):
+    if tournament.status == "open" and tournament.starts_at and tx.now >= tournament.starts_at:
         if has_lock and not cannot_start(tx, tournament):
             start(tx, tournament)
     elif tournament.status == "running" and 0 < tournament.running_at < tx.up_since:
         repository.update(tx, tournament, tournament.with_time_back(tx.up_since))
         return
-    mid_round = partial(repository.is_mid_round, tx, tournament)
+    mid_round, has_paired = partial(repository.is_mid_round, tx, tournament), False
     if has_lock and tournament.status == "running":
         pending = partial(repository.in_state, tx, tournament, ["pending"], STARTS_AT_ONCE)
         tx.read_ahead(mid_round, pending, *_reads_to_pair(tx, tournament, None))
         advance_pairings(tx, tournament, repository.pairings(tx, ready) if ready else [])
         _seat(tx, tournament, [] if tournament.unchecked else pending())
-        if not tournament.hosted and pair_free(tx, tournament, None):
-            mid_round = partial(bool, True)
-    if advance.is_due(tournament, mid_round(), tx.now):
+        has_paired = not tournament.hosted and pair_free(tx, tournament, None)
+    if advance.is_due(tournament, has_paired or mid_round(), tx.now):
         tx.prepare(review, tournament.id)
 
 
@@ -321,6 +319,7 @@ def _pair(tx: Transaction, tournament: Tournament, boards: Sequence[Board]) -> N
 
 
 def review(db: Database, number: int) -> Callable[[Transaction], None] | None:
+    """Makes a plan if one is due, and gives the job that applies it."""
     seen = repository.by_id(db, number)
     if not seen or not advance.is_due(seen, repository.is_mid_round(db, seen), db.now):
         return None

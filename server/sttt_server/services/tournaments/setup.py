@@ -12,7 +12,7 @@ from sttt_protocol.levels import parse_level
 from ...domain.tournament import advance, formats, openings
 from ...domain.tournament.actions import Change
 from ...domain.tournament.formats import arena
-from ...domain.tournament.model import Tournament
+from ...domain.tournament.model import Entrant, Tournament, yardstick_name
 from ...store.base import Database, Transaction
 from ..records import audit, files, games, players
 from ..routes import Caller, command, query
@@ -155,16 +155,23 @@ def edit(tx: Transaction, caller: Caller, request: m.EditTournament) -> None:
         edited = _in_mid_course(tournament, edited, changed, tx.now)
     reordered = []
     if request.seeds:
-        first = {entries.find(tx, tournament, name).player_id: 0 for name in request.seeds}
-        seeded = advance.seeding(tournament, entrants, repository.ratings(tx, tournament))
-        order = first | {one.player_id: 0 for one in seeded}
-        seeds = {player: seed for seed, player in enumerate(order, 1)}
+        seeds = _seeds_with_first(tx, tournament, entrants, request.seeds)
         reordered = [(one, one.but(seed=seeds[one.player_id])) for one in entrants]
         edited = edited.but(seeds_fixed=1)
     record.note(tx, tournament, "edit", detail=", ".join(changed))
     runner.store(tx, tournament, Change(edited, reordered))
     if format != tournament.format:
         stages.follow(tx, edited)
+
+
+def _seeds_with_first(
+    db: Database, tournament: Tournament, entrants: list[Entrant], names: list[str]
+) -> dict[int, int]:
+    """By player. Those who are not named follow in the order that they had."""
+    first = [entries.find(db, tournament, name) for name in names]
+    rest = advance.seeding(tournament, entrants, repository.ratings(db, tournament))
+    order = dict.fromkeys(one.player_id for one in [*first, *rest])
+    return {player: seed for seed, player in enumerate(order, 1)}
 
 
 def _in_mid_course(old: Tournament, new: Tournament, changed: list[str], now: int) -> Tournament:
@@ -275,7 +282,8 @@ def _enter_yardstick(tx: Transaction, tournament: Tournament, level: str) -> Non
         parse_level(level)
     except ValueError as error:
         raise _bad(str(error)) from None
-    name = f"house-{level.replace('@', '-')}"
+    house = f"house:{level}"
+    name = yardstick_name(house)
     number = -1 - zlib.crc32(name.encode())  # no player has this id
     if not tournament.hosted:
         bot = players.by_name(tx, name)
@@ -288,4 +296,4 @@ def _enter_yardstick(tx: Transaction, tournament: Tournament, level: str) -> Non
         raise _conflict(f"{name} is in {tournament.name} already")
     entries.check_room(tournament, newcomers=entrant is None and tournament.traits.fitted)
     entries.note_entry(tx, tournament, "yardstick", (number, name))
-    entries.enter(tx, tournament, [(number, name)], house=f"house:{level}", max_games=1)
+    entries.enter(tx, tournament, [(number, name)], house=house, max_games=1)

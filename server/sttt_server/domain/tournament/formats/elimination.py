@@ -57,14 +57,16 @@ class Elimination(Format):
                 (for_third_place if match.section == "third" else meetings).append(meeting)
                 for own in (meeting, meeting.turned()) if meeting.marks else ():
                     came_last[own.first] = own.took_part
-                    came_ever |= {own.first} if own.took_part else set()
+                    if own.took_part:
+                        came_ever.add(own.first)
         progress = brackets.progress(layout, drawn)
-        reached = {
-            seed: (True, how_far.round)
-            if how_far.can_win
-            else (False, seed in came_ever, *how_far[1:3], came_last.get(seed, True))
-            for seed, how_far in progress.items()
-        }
+        reached: dict[int, tuple[int, ...]] = {}
+        for seed, (can_win, number, won_third_place, _) in progress.items():
+            if can_win:
+                reached[seed] = True, number
+            else:
+                came = came_last.get(seed, True)
+                reached[seed] = False, seed in came_ever, number, won_third_place, came
         lines = standings(
             facts.entrants, meetings, reached=reached, disqualified=facts.disqualified
         )

@@ -61,10 +61,8 @@ class League(Arena):
         """A new version goes first, and for it an opponent's rest is cut short. Settled ones play
         each other only if the host has set a break, and so asked for play without end."""
         tournament = self.tournament
-        chance, rest_ms = (
-            Random(f"{tournament.id} {tournament.games_done} {len(free)}"),
-            tournament.round_break_ms,
-        )
+        chance = Random(f"{tournament.id} {tournament.games_done} {len(free)}")
+        rest_ms = tournament.round_break_ms
 
         def urgency(one: Entrant) -> int:
             if tournament.time_is_up(now):
