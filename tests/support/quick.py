@@ -7,7 +7,7 @@ SLOW_FIXTURES = {
 # These compile, train or start processes by themselves, play a great many games, or wait.
 SLOW_PATHS = (
     *("client/engine/", "client/learning/", "client/worker/", "client/local/check/", "cluster/"),
-    *("rosters/test_importing", "rosters/test_members"),
+    *("rosters/test_importing", "rosters/test_members", "test_random_hosts"),
     *("windows/", "test_bot_processes", "test_crashes", "test_examples", "test_large_fields"),
     *("test_operations", "test_simulation", "test_conformance.py", "test_walkthroughs"),
     *("protocol/test_broken_input", "test_perft_vector[standard-0]", "test_the_engine_finds"),

@@ -13,7 +13,7 @@ from ...store.base import Database, Transaction
 from ..records import players
 from ..records.players import Player
 from ..routes import Caller, command
-from . import news, record, repository, runner
+from . import finals, news, record, repository, runner
 
 DEPARTURES_NOTED = 10  # so that leaving and joining in a loop cannot fill the record
 MAX_VERSIONS = 1000  # by `join`; each is one more unknown in the fit
@@ -145,13 +145,13 @@ def enter(
     seed changes."""
     known = {one.player_id: one for one in repository.entrants_among(tx, tournament, dict(who))}
     seed, changes = repository.last_seed(tx, tournament), []
+    earlier = repository.earlier(tx, tournament) if tournament.hosted else []
     for player, name in who:
-        old = known.get(player)
-        new = (
-            old.but(status="active", out_by=0)
-            if old
-            else Entrant(player, name, 0, idle_since=tx.now)
-        )
+        if old := known.get(player):
+            new = old.but(status="active", out_by=0)
+        else:
+            new = Entrant(player, name, 0, idle_since=tx.now)
+            new = finals.with_its_bot(tx, earlier, tournament, new)
         if not old or tournament.status == "open":
             new = new.but(seed=(seed := seed + 1))
         changes.append((old, new.but(**fields)))

@@ -1,5 +1,7 @@
 """What a hosted tournament takes over from an earlier one, as its next stage or as its replay."""
 
+from collections.abc import Sequence
+
 from sttt_protocol import ErrorCode, Refusal
 
 from ...domain.tournament.model import Entrant, Tournament
@@ -15,9 +17,18 @@ def deadline_after(db: Database, source: Tournament) -> int | None:
     return None if repository.latest_of(db, source, ["stop"]) else source.ends_at
 
 
-def with_its_bot(tx: Transaction, source: Tournament, later: Tournament, new: Entrant) -> Entrant:
-    """Carries a team's last version over, and any that may yet pass in its place."""
-    version, building = repository.carry_versions(tx, source, later, new.player_id)
+def with_its_bot(
+    tx: Transaction, earlier: Sequence[Tournament], later: Tournament, new: Entrant
+) -> Entrant:
+    """A newcomer brings its last version from the first of `earlier` that it was in, and any that
+    may yet pass in its place. One who was entered before has its own again."""
+    if not later.hosted:
+        return new
+    for source in earlier:
+        if source.hosted and repository.entrant(tx, source, new.player_id):
+            repository.carry_versions(tx, source, later, new.player_id)
+            break
+    version, building = repository.versions_of(tx, later, new.player_id)
     return new.but(version=version, building=building)
 
 
@@ -64,7 +75,7 @@ def enter_again(tx: Transaction, old: Tournament, replay: Tournament) -> None:
     """The teams that were still in it, in the same order."""
     teams = [one for one in repository.entrants(tx, old) if one.active and not one.house]
     entered = [
-        with_its_bot(tx, old, replay, Entrant(one.player_id, one.name, seed))
+        with_its_bot(tx, [old], replay, Entrant(one.player_id, one.name, seed))
         for seed, one in enumerate(teams, 1)
     ]
     repository.store_entrants(tx, replay, [(None, one) for one in entered])

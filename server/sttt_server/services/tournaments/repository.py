@@ -301,27 +301,25 @@ def links(db: Database, numbers: Sequence[int]) -> dict[int, Links]:
     return found
 
 
+_OF_PLAYER = "tournament = ? AND player = ?"
+_CHOSEN = f"(SELECT coalesce(max(number), 0) FROM versions WHERE {_OF_PLAYER} AND chosen = 1)"
+_PENDING = "state IN ('waiting', 'building')"
 _VERSION = (
     "player, number, made_at, file, file_name, size, sha256, language, speaks, words, "
     "handed_in_by, chosen, tools, fingerprints"
 )
 
 
-def carry_versions(
-    tx: Transaction, source: Tournament, later: Tournament, player: int
-) -> tuple[int, int]:
-    """Copies a team's chosen version, newer ones that have not passed, and its extension. Gives
-    the chosen one's number, and how many are to be built.
+def carry_versions(tx: Transaction, source: Tournament, later: Tournament, player: int) -> None:
+    """Copies a team's chosen version, newer ones that have not passed, and its extension.
 
     A copy shares its file with the original, which the source keeps since it takes no more.
     """
-    chosen = f"(SELECT coalesce(max(number), 0) FROM versions WHERE {_OF_PLAYER} AND chosen = 1)"
-    pending = "state IN ('waiting', 'building')"
     tx.execute(
         f"INSERT INTO versions (tournament, state, {_VERSION}) SELECT {later.id:d}, "
-        f"CASE WHEN {pending} THEN 'waiting' ELSE state END, {_VERSION} FROM versions "
+        f"CASE WHEN {_PENDING} THEN 'waiting' ELSE state END, {_VERSION} FROM versions "
         f"WHERE {_OF_PLAYER} AND file IS NOT NULL "
-        f"AND (chosen = 1 OR number > {chosen} AND state != 'passed') ON CONFLICT DO NOTHING",
+        f"AND (chosen = 1 OR number > {_CHOSEN} AND state != 'passed') ON CONFLICT DO NOTHING",
         *(source.id, player) * 2,
     )
     tx.execute(
@@ -329,9 +327,13 @@ def carry_versions(
         f"WHERE {_OF_PLAYER} ON CONFLICT DO NOTHING",
         *(source.id, player),
     )
-    [(version, building)] = tx.rows(
-        f"SELECT {chosen}, (SELECT count(*) FROM versions WHERE {_OF_PLAYER} AND {pending})",
-        *(later.id, player) * 2,
+
+
+def versions_of(db: Database, tournament: Tournament, player: int) -> tuple[int, int]:
+    """The number of a team's chosen version, and how many are to be built."""
+    [(version, building)] = db.rows(
+        f"SELECT {_CHOSEN}, (SELECT count(*) FROM versions WHERE {_OF_PLAYER} AND {_PENDING})",
+        *(tournament.id, player) * 2,
     )
     return version, building
 
@@ -363,7 +365,6 @@ _LABEL = labels.column("entrants.player", "entrants.name")
 _COMPUTED = "label", "live_games", "present"
 _STORED = [name for name in Entrant.__struct_fields__ if name not in ("player_id", *_COMPUTED)]
 _ENTRANTS = "FROM entrants LEFT JOIN players ON players.id = player WHERE tournament = ?"
-_OF_PLAYER = "tournament = ? AND player = ?"
 
 
 def _present(tournament: Tournament) -> str:

@@ -68,9 +68,8 @@ def fill(tx: Transaction, stage: Tournament, going_on: Field) -> str | None:
     wanted = {}
     for source, entrant, *_ in going_on.qualifiers:
         new = Entrant(entrant.player_id, entrant.name, 0, qualified=1)
-        if stage.hosted and source.hosted and entrant.player_id not in entered:
-            new = finals.with_its_bot(tx, source, stage, new)
-        wanted[entrant.player_id] = entered.get(entrant.player_id, new)
+        known = entered.get(entrant.player_id)
+        wanted[entrant.player_id] = known or finals.with_its_bot(tx, [source], stage, new)
     gone = [one for one in entered.values() if one.qualified and one.player_id not in wanted]
     staying = {key: one for key, one in entered.items() if one not in gone}
     order = staying | wanted if stage.seeds_fixed else wanted | staying

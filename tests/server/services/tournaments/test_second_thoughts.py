@@ -94,3 +94,23 @@ def test_a_bracket_reopens_paused_if_the_other_finalist_has_gone(sqlite_core):
     cup["b"].close()
     cup.do("undo_action")
     assert cup.info["status"] == "paused"
+
+
+def test_a_team_that_the_host_adds_to_a_final_brings_its_bot(sqlite_core):
+    cup = Contest(sqlite_core).enter("ann", "bob", "cyd").start()
+    Worker(cup).play_all()
+    final = Contest(sqlite_core, name="final", seed_from=["cup"], size=2)
+    final.tokens = cup.tokens
+    done(final.ask("add_entrant", name="cyd"))
+    assert final.versions("cyd") == (1, ["passed"])
+    assert Worker(final.start()).play_all() == 6
+
+
+def test_a_team_whose_entry_was_undone_comes_back_with_its_bot(sqlite_core):
+    cup = Contest(sqlite_core, "league").enter("ann", "bob").start()
+    cup.token("cyd")
+    done(cup.ask("add_entrant", name="cyd"))
+    cup.enter("cyd")
+    done(cup.ask("undo_action"))
+    done(cup.ask("add_entrant", name="cyd"))
+    assert cup.versions("cyd") == (1, ["passed"])
