@@ -7,7 +7,7 @@ from tests.support.cup import Cup, recount
 from tests.support.server import ServerProcess, wait_until
 from tests.support.wire import Wire
 
-NEWER_FIELDS = {"sandbox"}
+NEWER_FIELDS = {"sandbox", "opening_moves"}
 EVENTS = {
     "round-robin": {"groups": 2},
     "swiss": {"rounds": 3},

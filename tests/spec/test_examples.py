@@ -53,7 +53,8 @@ def play_to_the_end(me):
 
 
 def test_every_example_is_tested():
-    assert {path.name for path in EXAMPLES.glob("[a-z]*/")} == set(LANGUAGES)
+    folders = {path.name for path in EXAMPLES.glob("[a-z]*/")} - {"node_modules"}
+    assert folders == set(LANGUAGES)
 
 
 @each_language

@@ -4,6 +4,7 @@ import pytest
 
 from sttt_client import Plan, Refused, run_bot
 from sttt_protocol import Clock
+from sttt_protocol.formats import FORMATS
 from sttt_protocol.messages import Error, Ok, TournamentInfo, TournamentOver, Tournaments
 from tests.client.scripted import scripted_server
 
@@ -15,8 +16,9 @@ def listing(request, status):
     unknown = dict.fromkeys(["rounds", "games_total", "starts_at", "ends_at"])
     counts = dict.fromkeys(["round", "entrants", "games_done", "revision"], 0)
     terms = {"format": "swiss", "rules": "standard", "clock": Clock(move_ms=1000)}
+    terms["traits"] = FORMATS["swiss"]
     info = TournamentInfo(name="Cup", title="", status=status, **terms, **counts, **unknown)
-    return Tournaments([info] if status else [], re=request["id"])
+    return Tournaments([info] if status else [], [], re=request["id"])
 
 
 async def join_and_drop(peer):

@@ -43,6 +43,7 @@ class Walk:
         self.rival = account_of(server, "rival")
         self.names = (f"player{number}" for number in itertools.count())
         self.rooms = (f"room{number}" for number in itertools.count())
+        self.codes = {}  # of each game's room
         self.agents = {}  # by which the relay knows each tab
         self.spectator = visit(relay, ignore="WebSocket", agent="spectator")
         self.first = self._open(None)
@@ -103,7 +104,7 @@ class Walk:
     def watch(self, tab, name):
         game = self.chance.choice(list(self.games.values()))
         for screen in (tab, self.spectator):
-            screen.goto(f"{self.relay.web_url}/game/{game}")
+            screen.goto(f"{self.relay.web_url}/game/{game}?code={self.codes[game]}")
             expect(status(screen)).to_be_visible()
 
     def win(self, tab, name):
@@ -163,6 +164,7 @@ class Walk:
             tab.goto(f"{self.relay.web_url}/room/{room}")
             button(tab, "Join the game").dblclick()
             self.games[name] = self.rival.expect("game_state")["game"]
+            self.codes[self.games[name]] = room
             expect(status(tab)).to_contain_text("Your move")
 
     def sign_out_and_in(self, tab, name):
