@@ -104,6 +104,7 @@ def obstacles(tournament: Tournament, record: Sequence[Action]) -> dict[int, str
     found: dict[int, str | None] = {}
     kinds_since: set[str] = set()
     taken_out_since: set[int | None] = set()
+    imported_since: set[int] = set()
     corrected_since: set[tuple[int, int]] = set()
 
     def obstacle(kind: str, before: Before) -> str | None:
@@ -117,6 +118,8 @@ def obstacles(tournament: Tournament, record: Sequence[Action]) -> dict[int, str
             return "the tournament has started since: undo the start first"
         if kind == "roster" and "roster" in kinds_since:
             return "another roster has been imported since: undo that first"
+        if any(entry.player_id in imported_since for entry in before.entries):
+            return "a roster has changed that entry since: undo that first"
         if any(entry.status and entry.player_id in taken_out_since for entry in before.entries):
             return "that entrant has been taken out since: undo that first"
         if before.slot and before.slot[:2] in corrected_since:
@@ -128,6 +131,8 @@ def obstacles(tournament: Tournament, record: Sequence[Action]) -> dict[int, str
             found[action.id] = obstacle(action.action, before)
             if before.slot:
                 corrected_since.add(before.slot[:2])
+            if action.action == "roster":
+                imported_since.update(entry.player_id for entry in before.entries)
         kinds_since.add(action.action)
         if action.action in TAKING_OUT:
             taken_out_since.add(action.player)

@@ -114,3 +114,15 @@ def test_a_team_whose_entry_was_undone_comes_back_with_its_bot(sqlite_core):
     done(cup.ask("undo_action"))
     done(cup.ask("add_entrant", name="cyd"))
     assert cup.versions("cyd") == (1, ["passed"])
+
+
+def test_an_entry_that_a_roster_has_changed_is_undone_after_the_roster(sqlite_core):
+    cup = Cup(sqlite_core, "swiss", 0, start=False)
+    sqlite_core.player("ann").ask("register")
+    cup.do("add_entrant", name="ann")
+    [entry] = undoable(cup).values()
+    cup.do("enter_roster", data=b"name\nbob\ncy\nann\n")
+    assert "undo that first" in cup.ask("undo_action", action=entry)["message"]
+    cup.do("undo_action")
+    cup.do("undo_action", action=entry)
+    assert cup.points == {}
