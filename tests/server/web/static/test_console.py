@@ -78,7 +78,6 @@ def test_a_whole_evening_for_twelve(server, visit):
     create(page, "Club evening", "Frühlings-Cup", rounds="2", round_break_ms="0")
     expect(page.get_by_role("heading", level=1)).to_have_text("Frühlings-Cup")
     event = page.url.rpartition("/")[2]
-    projector = visit(server, f"/tournament/{event}/projector", viewport=SCREEN)
 
     press(page, "Add from a file")
     page.locator("dialog [type=file]").set_input_files(INPUTS / "sign-up-form.csv")
@@ -101,12 +100,16 @@ def test_a_whole_evening_for_twelve(server, visit):
     look(page, "cards-phone")
     page.get_by_role("link", name="Back to the tournament").click()
 
+    # The roster has unlisted it, so another computer needs the code that the links carry.
+    link = page.get_by_role("link", name="Projector").get_attribute("href")
+    projector = visit(server, link, viewport=SCREEN)
+
     # One scans a card, one walks in, and one stays away.
     card, _absent, *others = issued
     phone = visit(server, f"/tournament/{event}#token={card['token']}", viewport=PHONE)
     expect(account(phone)).to_have_text("Los Niños")
     assert "#" not in phone.url
-    walk_in = visit(server, f"/tournament/{event}", viewport=PHONE)
+    walk_in = visit(server, link.replace("/projector", ""), viewport=PHONE)
     join_as(walk_in, "Ånon Ymous")
     wires = {row["name"]: Wire(server.port).hello(token=row["token"]) for row in others}
     for wire in wires.values():

@@ -3,6 +3,7 @@
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
 import { nameOf } from "../names.js";
+import { withCode } from "../net/keys.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import {
   factsText,
@@ -123,7 +124,7 @@ function controls({ info, standings }, redraw) {
         "Make the final",
         attempt(() => createFinal(info)),
       ),
-    h("a.button", { href: paths.projector(info.name), target: "_blank" }, "Projector"),
+    h("a.button", { href: withCode(paths.projector(info.name), info.code), target: "_blank" }, "Projector"),
     menuButton("the tournament", () => menu(titleOf(info), otherActions(info, send, download, redraw))),
   ];
 }

@@ -4,6 +4,7 @@ import { fill, h } from "../dom.js";
 import { dateText } from "../format.js";
 import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
+import { withCode } from "../net/keys.js";
 import { TournamentFeed } from "../net/tournament-feed.js";
 import { viewer } from "../net/viewer.js";
 import { bracket } from "../parts/bracket.js";
@@ -181,7 +182,7 @@ function introduce({ info }, entry) {
     h(
       "div.actions",
       entryButton(info, entry),
-      h("a.button", { href: paths.projector(info.name) }, icon("screen"), "Projector"),
+      h("a.button", { href: withCode(paths.projector(info.name), info.code) }, icon("screen"), "Projector"),
     ),
   ];
 }
