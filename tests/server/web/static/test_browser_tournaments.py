@@ -88,8 +88,9 @@ def test_a_tournament_that_is_cancelled_before_any_game_ranks_nobody(server, vis
 def test_every_view_shows_and_marks_a_correction(server, visit):
     host, (alpha, _) = open_tournament(server, ["alpha", "beta"], "arena")
     host.ask("start_tournament", **CUP)
+    game = alpha.expect("game_state")["game"]
     host.ask("pause_tournament", **CUP)
-    game = lose(alpha)
+    alpha.ask("resign", game=game)
     side = "x" if host.ask("get_game", game=game)["record"]["x"] == "alpha" else "o"
     page = visit(server, f"/game/{game}")
     expect(status(page)).to_contain_text("beta wins")

@@ -10,7 +10,6 @@ import pytest
 from tests.server.services.rosters.test_reading import INPUTS, workbook
 from tests.server.web.static.steps import (
     account,
-    account_of,
     button,
     expect,
     join_as,
@@ -238,7 +237,8 @@ def test_a_contest_and_its_workers(server, visit, preset):
     host = Wire(server.port).hello(admin_token=server.admin_token)
     team = visit(server, "/tournament/cup", viewport=PHONE)
     for name in "bob", "ann":
-        sign_in(team, account_of(server, name).token)
+        [issued] = host.ask("add_entrant", tournament="cup", name=name)["tokens"]
+        sign_in(team, issued["token"])
         choose(team, "bot.py", name.encode())
         expect(page.get_by_role("status")).to_contain_text("1 bot to build")
         build(host, server)
