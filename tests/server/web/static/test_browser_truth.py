@@ -257,7 +257,7 @@ def test_all_that_is_needed_to_play_is_in_view_on_a_phone(server, visit, size):
     page = visit(server, viewport=dict(zip(("width", "height"), size, strict=True)), is_mobile=True)
     rival, game = begin(server, page, name="ada-lovelace", rival="a-rather-long-name-for-a-bot")
     rival.send("offer_draw", game=game)
-    offer = page.get_by_text("offers a draw")
+    offer = page.locator(".notice", has_text="offers a draw")
     expect(offer).to_be_visible()
     page.evaluate("scrollTo(0, 0)")
     for needed in (
