@@ -56,7 +56,9 @@ def test_a_person_joins_a_knockout_and_goes_through_its_bracket(server, visit):
 def test_a_person_on_a_roster_reports_present_with_a_token(server, visit, first):
     host, _ = open_tournament(server, [], "swiss")
     [issued] = host.ask("enter_roster", tournament="cup", data=b"name\npia")["tokens"]
-    page = visit(server, "/tournament/cup")
+    [info] = host.ask("get_tournaments")["tournaments"]
+    code = f"?code={info['code']}" if first == "Join" else ""  # the token alone opens it too
+    page = visit(server, f"/tournament/cup{code}")
     page.get_by_role("button", name=first).click()
     page.get_by_label("Token", exact=True).fill(issued["token"])
     page.get_by_role("button", name="Sign in with the token").click()
