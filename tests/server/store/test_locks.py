@@ -82,8 +82,8 @@ def test_many_games_start_and_end_in_the_round_trips_of_one(nodes, terms):
     assert many[1] == one[1] == 3
 
 
-@pytest.mark.parametrize("format", ["arena", "round-robin"])
-def test_so_do_those_of_a_tournament(start_core, postgres, format):
+@pytest.mark.parametrize(("format", "most"), [("arena", 11), ("round-robin", 19)])
+def test_so_do_those_of_a_tournament(start_core, postgres, format, most):
     def round_trips(entrants):
         core = start_core(postgres.new_database())
         cup = Cup(core, format, entrants, games_per_pairing=1)
@@ -95,7 +95,9 @@ def test_so_do_those_of_a_tournament(start_core, postgres, format):
         assert len(cup.live) == entrants // 2
         return count
 
-    assert round_trips(24) <= round_trips(4) + 2
+    few = round_trips(4)
+    assert few <= most
+    assert round_trips(24) <= few + 2
 
 
 def test_upkeep_with_nothing_due_reads_the_clock_then_all_else_and_commits(nodes, monkeypatch):

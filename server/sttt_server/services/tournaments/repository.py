@@ -50,10 +50,7 @@ def _insert(table: str, columns: Collection[str]) -> str:
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that could be misread from a wall
 _FIELDS = Tournament.__struct_fields__
 _SET_BY_VALUE = [one for one in _FIELDS if one not in ("id", "entered", "games_done", "revision")]
-_A_PERSON_HAS_ENTERED = """CASE WHEN status != 'open' OR hosted = 1 THEN for_people WHEN EXISTS (
-    SELECT 1 FROM entrants JOIN players ON players.id = player
-    WHERE tournament = tournaments.id AND human = 1) THEN 1 ELSE 0 END"""
-_TOURNAMENT = ", ".join(_A_PERSON_HAS_ENTERED if one == "for_people" else one for one in _FIELDS)
+_TOURNAMENT = ", ".join(_FIELDS)
 _OPEN = "state IN ('pending', 'waiting', 'queued', 'playing')"
 _CONTINUOUS = [name for name, traits in FORMATS.items() if traits.continuous]
 _OWN_TABLES = (
@@ -73,7 +70,17 @@ HELD_PLAYERS = (
 
 def _tournaments(db: Database, condition: str, *parameters: object) -> list[Tournament]:
     found = db.rows(f"SELECT {_TOURNAMENT} FROM tournaments WHERE {condition}", *parameters)
-    return [Tournament(*row) for row in found]
+    return [_with_people(db, Tournament(*row)) for row in found]
+
+
+def _with_people(db: Database, tournament: Tournament) -> Tournament:
+    """`for_people` follows the field until the start. It is a read of its own, or every game's end,
+    which writes to `players`, would cost a round trip to read the tournament again."""
+    if tournament.status != "open" or tournament.hosted:
+        return tournament
+    entered = "entrants JOIN players ON players.id = player WHERE tournament = ?"
+    person = db.row(f"SELECT 1 FROM {entered} AND human = 1 LIMIT 1", tournament.id)
+    return tournament.but(for_people=int(bool(person)))
 
 
 def find(db: Database, name: str) -> Tournament | None:
