@@ -11,16 +11,17 @@ from dataclasses import dataclass, field
 from datetime import datetime, time
 from functools import partial
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
-
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from sttt_protocol.errors import quote
 from sttt_protocol.messages.rosters import MAX_ROSTER
 
 from .sheets import MAX_COLUMNS, MAX_LINES, BadRoster, Row, row_of
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_UNPACKED = 20 * 1024 * 1024
@@ -51,6 +52,9 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_sheets(data: bytes) -> list[Sheet]:
+    # Only the process that reads a workbook needs it, and not the server.
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
     try:
         looks_of = _looks_reader(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -82,7 +86,7 @@ def _looks_reader(data: bytes) -> Callable[[str], _Looks]:
     return partial(_ods_looks if "content.xml" in archive.namelist() else _xlsx_looks, archive)
 
 
-def _as_seen(sheet: CalamineSheet, looks_of: Callable[[str], _Looks]) -> Sheet:
+def _as_seen(sheet: "CalamineSheet", looks_of: Callable[[str], _Looks]) -> Sheet:
     last_row, last_column = sheet.end or (0, 0)
     if last_row >= MAX_LINES:
         raise BadRoster(f"the sheet {quote(sheet.name)} goes on past line {MAX_LINES}")
