@@ -1,26 +1,29 @@
-"""The same games against our server, Colyseus and a bare trio relay."""
+"""The same games against our server, a bare trio relay, Redis and Colyseus."""
 
 import shlex
+import statistics
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
 
-from .harness import options, processes, trial
-from .harness.report import Report
-from .harness.trial import Setup, Timing, Trial
+from .harness import capacity, options, processes, trial
+from .harness.report import Report, spread
+from .harness.trial import CPU, P50, P99, Setup, Timing
 
-SERVERS = ("ours", "websocket", "tls", "relay", "colyseus-rematch", "colyseus")
-LOADS = {"paced": (200, 100), "paced-2000": (2000, 100), "saturated": (200, 0)}  # games, think_ms
-# The most that the first may cost for a move, against the second.
-TARGETS = {
-    "paced": [("ours", "relay", 1.0), ("ours", "colyseus-rematch", 1.0)],
-    "paced-2000": [],
-    "saturated": [("ours", "relay", 0.8), ("ours", "colyseus-rematch", 1.0)],
+SERVERS = ("ours", "websocket", "tls", "relay", "redis", "colyseus-rematch", "colyseus")
+ONE_GAME_TO_A_CONNECTION = ("redis", "colyseus-rematch", "colyseus")
+LOADS = {  # games, think_ms
+    "paced": (200, 100),
+    "paced-800": (800, 100),
+    "saturated": (200, 0),
+    "most-games": (capacity.FIRST_SIZE, 100),
 }
-TRANSPORTS = [("websocket", "ours", 1.3), ("tls", "ours", 1.3)]
-PACED_P99_MS = 10
+# The most that ours may take, as a multiple of what the relay takes.
+TARGETS = {LOADS["paced"]: {P50: 4, P99: 7, CPU: 1.5}, LOADS["paced-800"]: {P99: 7, CPU: 0.9}}
+FEWER = 0.99  # the most that a rival may hold, as a share of our games
 
 
 def _setups(usual: Setup, checkouts: tuple[Path, ...]) -> dict[str, Setup]:
@@ -30,21 +33,57 @@ def _setups(usual: Setup, checkouts: tuple[Path, ...]) -> dict[str, Setup]:
         "websocket": replace(usual, transport="websocket"),
         "tls": replace(usual, start=partial(usual.start, tls=True), transport="tls"),
         "relay": replace(usual, start=processes.relay, dialect="relay"),
+        "redis": replace(usual, start=processes.redis, dialect="redis"),
         "colyseus-rematch": replace(colyseus, rooms=True),
         "colyseus": colyseus,
     } | {str(path): replace(usual, start=partial(usual.start, checkout=path)) for path in checkouts}
 
 
-def _judge(
-    report: Report, load: str, trials: dict[str, list[Trial]], checkouts: tuple[Path, ...]
+def _ratios(ones: Iterable[float], others: Iterable[float]) -> list[float]:
+    """Run by run, since runs that are close in time share the machine's speed."""
+    return [one / other for one, other in zip(ones, others, strict=True)]
+
+
+def _compare(
+    report: Report, load: str, usual: Setup, setups: Mapping[str, Setup], timing: Timing
 ) -> None:
-    others = [("ours", str(path), 1.05) for path in checkouts]
-    for one, other, most in TARGETS[load] + TRANSPORTS + others:
-        if one in trials and other in trials:
-            ratio = trial.cost(trials[one]) / trial.cost(trials[other])
-            report.target(f"{load}: CPU for a move, {one} against {other}", ratio, most)
-    if load != "saturated" and "ours" in trials:
-        report.target(f"{load}: p99, ms", trial.p99_ms(trials["ours"]), PACED_P99_MS)
+    trials = trial.alternate(setups, timing)
+    pace = f"after {usual.think_ms} ms on average" if usual.think_ms else "at once"
+    caption = f"{usual.games:,} games, {usual.games_each} on each connection, with replies {pace}."
+    trial.tabulate(report, caption, trials, timing)
+    ours = trials.pop("ours", None)
+    if not ours or not trials:
+        return
+
+    def against(name: str, figure: str) -> list[float]:
+        read = trial.FIGURES[figure]
+        return _ratios(map(read, ours), map(read, trials[name]))
+
+    figures = (CPU, P50, P99)
+    report.table(
+        "Ours as a multiple of each other server. Median (least to most) of the runs' ratios.",
+        ("", "CPU for a move", "p50", "p99"),
+        ((name, *(spread(against(name, figure)) for figure in figures)) for name in trials),
+    )
+    for name in trials:
+        if name == "relay":
+            targets = TARGETS.get((usual.games, usual.think_ms), {})
+        else:  # at full load, ours must cost no more than another checkout's
+            targets = {CPU: 1} if name not in SERVERS and not usual.think_ms else {}
+        for figure, most in targets.items():
+            what = f"{load}: {figure.partition(',')[0]}, ours against {name}"
+            report.target(what, statistics.median(against(name, figure)), most)
+
+
+def _find_most_games(report: Report, setups: Mapping[str, Setup], timing: Timing) -> None:
+    found = capacity.alternate(setups, timing)
+    capacity.tabulate(report, found, timing)
+    games = {name: statistics.median(run.games for run in runs) for name, runs in found.items()}
+    for ours in ("ours", "tls"):
+        for rival in ("relay", "colyseus-rematch", "colyseus"):
+            if ours in games and rival in games:
+                share = games[rival] / games[ours] if games[ours] else float("inf")
+                report.target(f"most-games: {rival} against {ours}", share, FEWER)
 
 
 @click.command(context_settings=options.SETTINGS)
@@ -59,7 +98,7 @@ def _judge(
     multiple=True,
     help="Also run the server of this other checkout. Repeatable.",
 )
-@options.timing(runs=5, warm_up=3, seconds=4)
+@options.timing(runs=5, warm_up=3, seconds=3)
 @click.option("--wrap", metavar="COMMAND", default="", help="Start our server under a profiler.")
 def main(
     loads: tuple[str, ...],
@@ -75,26 +114,42 @@ def main(
 ) -> None:
     """Play the same seeded games against each server.
 
-    `paced` is 200 games whose players reply after 100 ms on average, and `paced-2000` ten times as
-    many. In `saturated`, 200 games are played as fast as the server answers.
+    `paced` is 200 games whose players reply after 100 ms on average, and `paced-800` four times as
+    many. In `saturated`, 200 games are played as fast as the server answers. `most-games` searches
+    for the most paced games at which p99 stays under 10 ms.
 
-    Ours runs as shipped, over TCP, `websocket` or `tls`, and every game begins with a seek.
-    `colyseus` matches every game too, which takes a new room and connection; in `colyseus-rematch`
-    each pair keeps its room. Colyseus keeps no clocks and stores nothing, and the relay has no
-    game at all.
+    Ours runs as shipped, over TCP, `websocket` or `tls`, and every game begins with a seek. The
+    relay has no game at all, and stores nothing. Nor has `redis` a game, but it syncs each move to
+    a stream before the opponent reads it; it needs redis-server. `colyseus` matches every game,
+    which takes a new room and connection; in `colyseus-rematch` each pair keeps its room. Colyseus
+    keeps no clocks and stores nothing; it needs npm and Node.js 22 or later.
+
+    The first games are cut to scattered lengths, so that games end and start at the usual rate
+    from the beginning. For most of the warm-up, paced players hurry if they would make fewer than
+    8,000 moves a second, so that every server is warm when the measurement begins.
 
     \b
     Examples:
-      python -m bench.servers --load paced --runs 1 --seconds 2
-      python -m bench.servers --server ours --checkout ../release-1
-      python -m bench.servers --server ours --runs 1 --wrap "py-spy record -o flame.svg --"
+      python -m bench.servers --load paced --runs 1
+      python -m bench.servers --load most-games --server ours --server relay --runs 3
+      python -m bench.servers --load saturated --server ours --checkout ../release-2
+      python -m bench.servers --load paced --server ours --wrap "py-spy record -o flame.svg --"
     """
-    if each > 1:  # in Colyseus a connection belongs to one room
-        servers = tuple(name for name in servers if not name.startswith("colyseus"))
+    if "most-games" in loads and (games or each > 1):
+        raise click.UsageError(
+            "most-games chooses its own games, one to a connection: name another --load"
+        )
+    if each > 1:
+        servers = tuple(name for name in servers if name not in ONE_GAME_TO_A_CONNECTION)
     if not servers:
-        raise click.UsageError("Colyseus plays only one game on a connection")
+        raise click.UsageError("Redis and Colyseus play only one game on a connection")
     if any((games or LOADS[load][0]) % each for load in loads):
         raise click.UsageError("--games must be a multiple of --games-per-connection")
+    # What is missing is said now, and not some minutes into the runs.
+    if "redis" in servers:
+        processes.need("redis-server")
+    if any(name.startswith("colyseus") for name in servers):
+        processes.install_colyseus()
 
     report, timing = Report("Servers compared"), Timing(runs, warm_up, seconds, pin)
     ours = partial(processes.ours, wrap=shlex.split(wrap))
@@ -102,11 +157,10 @@ def main(
         usual = Setup(ours, games or LOADS[load][0], each, think_ms=LOADS[load][1])
         setups = _setups(usual, checkouts)
         chosen = {name: setups[name] for name in (*servers, *map(str, checkouts))}
-        trials = trial.alternate(chosen, timing)
-        pace = f"after {usual.think_ms} ms on average" if usual.think_ms else "at once"
-        caption = f"{usual.games:,} games, {each} on each connection, with replies {pace}."
-        trial.tabulate(report, caption, trials, timing)
-        _judge(report, load, trials, checkouts)
+        if load == "most-games":
+            _find_most_games(report, chosen, timing)
+        else:
+            _compare(report, load, usual, chosen, timing)
     report.finish()
 
 

@@ -14,7 +14,8 @@ class GameRoom extends Room {
 
   onCreate() {
     // Messages and not synchronised state, which would hold each move for the next patch.
-    this.patchRate = null;
+    // With no patch rate at all, each room would tick its clock 60 times a second.
+    this.patchRate = 3_600_000;
     this.onMessage("move", (client, message) => this.move(client, message));
     this.onMessage("resign", (client) => this.resign(client));
     this.onMessage("rematch", (client) => {
@@ -75,7 +76,8 @@ class GameRoom extends Room {
   }
 }
 
-const transport = new WebSocketTransport();
+// Its heartbeat pings every client at once, which would hold up moves.
+const transport = new WebSocketTransport({ pingInterval: 0 });
 const server = new Server({ transport, greet: false, gracefullyShutdown: false });
 server.define("game", GameRoom);
 await server.listen(0, "127.0.0.1", 4096);

@@ -62,6 +62,11 @@ class Tally(msgspec.Struct, frozen=True):
     p99_us: float
     worst_us: float
 
+    @property
+    def generator_share(self) -> float:
+        """Of a core."""
+        return self.cpu_seconds / self.seconds
+
 
 @dataclass(frozen=True)
 class Run:
@@ -78,11 +83,20 @@ class Load:
         self._games = games
         self._generator = generator
 
+    def _send(self, command: bytes) -> None:
+        with suppress(BrokenPipeError):  # reading will tell why
+            self._generator.stdin.write(command)
+
     def tally(self) -> Tally:
         """What happened since the last call."""
-        with suppress(BrokenPipeError):  # reading will tell why
-            self._generator.stdin.write(b"?")
+        self._send(b"?")
         return msgspec.json.decode(self._generator.read_line(), type=Tally)
+
+    def hurry(self, seconds: float) -> None:
+        """If games are few, players think less for a while: a JIT compiler needs many moves."""
+        self._send(b"!")
+        time.sleep(seconds)
+        self.tally()
 
     def _warm_up(self, seconds: float) -> float:
         """Returns the moves a second."""

@@ -10,6 +10,7 @@ from .processes import Server
 from .report import Report, number, progress, spread
 
 BUSY_GENERATOR = 0.8
+HURRIED_SHARE = 0.8  # of the warm-up
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,19 @@ class Trial:
     peak_bytes: int
 
 
-def _run(name: str, setup: Setup, timing: Timing) -> Trial:
+CPU, P50, P99 = "CPU for a move, µs", "p50, ms", "p99, ms"
+FIGURES: dict[str, Callable[[Trial], float]] = {
+    CPU: lambda t: t.us_per_move,
+    "Moves a second": lambda t: t.tally.moves / t.tally.seconds,
+    "Games ended a second": lambda t: t.tally.games / t.tally.seconds,
+    P50: lambda t: t.tally.p50_us / 1000,
+    P99: lambda t: t.tally.p99_us / 1000,
+    "Peak memory, MB": lambda t: t.peak_bytes / 1e6,
+    "Generator, % of a core": lambda t: 100 * t.tally.generator_share,
+}
+
+
+def run(name: str, setup: Setup, timing: Timing) -> Trial:
     with (
         setup.start(pin=timing.pin) as server,
         load.playing(
@@ -52,10 +65,16 @@ def _run(name: str, setup: Setup, timing: Timing) -> Trial:
             pin=timing.pin,
         ) as games,
     ):
-        progress(f"{name}: pid {server.pid}")
-        run = games.measure(timing.warm_up, timing.seconds, lambda: machine.cpu_seconds(server.pid))
-        progress(f"{name}: {number(run.us_per_move[0])} µs for a move")
-        return Trial(run.tally, run.us_per_move[0], machine.peak_bytes(server.pid))
+        progress(f"{name}: {setup.games:,} games, pid {server.pid}")
+        games.hurry(timing.warm_up * HURRIED_SHARE)
+        measured = games.measure(
+            timing.warm_up * (1 - HURRIED_SHARE),
+            timing.seconds,
+            lambda: machine.cpu_seconds(server.pid),
+        )
+        tally, [cpu_us] = measured.tally, measured.us_per_move
+        progress(f"{name}: {number(cpu_us)} µs for a move, p99 {number(tally.p99_us / 1000)} ms")
+        return Trial(tally, cpu_us, machine.peak_bytes(server.pid))
 
 
 def alternate(setups: Mapping[str, Setup], timing: Timing) -> dict[str, list[Trial]]:
@@ -63,7 +82,7 @@ def alternate(setups: Mapping[str, Setup], timing: Timing) -> dict[str, list[Tri
     trials: dict[str, list[Trial]] = {name: [] for name in setups}
     for _ in range(timing.runs):
         for name, setup in setups.items():
-            trials[name].append(_run(name, setup, timing))
+            trials[name].append(run(name, setup, timing))
     return trials
 
 
@@ -71,30 +90,18 @@ def cost(trials: Sequence[Trial]) -> float:
     return statistics.median(trial.us_per_move for trial in trials)
 
 
-def p99_ms(trials: Sequence[Trial]) -> float:
-    return statistics.median(trial.tally.p99_us for trial in trials) / 1000
-
-
 def tabulate(
     report: Report, caption: str, trials: Mapping[str, Sequence[Trial]], timing: Timing
 ) -> None:
-    columns: dict[str, Callable[[Trial], float]] = {
-        "CPU for a move, µs": lambda t: t.us_per_move,
-        "Moves a second": lambda t: t.tally.moves / t.tally.seconds,
-        "p50, ms": lambda t: t.tally.p50_us / 1000,
-        "p99, ms": lambda t: t.tally.p99_us / 1000,
-        "Peak memory, MB": lambda t: t.peak_bytes / 1e6,
-        "Generator, % of a core": lambda t: 100 * t.tally.cpu_seconds / t.tally.seconds,
-    }
     report.table(
         f"{caption} Median (least to most) of {timing.runs} runs of at least {timing.seconds:g} s. "
         "Latency runs from sending a move until the opponent has its turn.",
-        ("", *columns),
+        ("", *FIGURES),
         (
-            (name, *(spread(map(column, runs)) for column in columns.values()))
+            (name, *(spread(map(figure, runs)) for figure in FIGURES.values()))
             for name, runs in trials.items()
         ),
     )
     for name, runs in trials.items():
-        if any(t.tally.cpu_seconds > BUSY_GENERATOR * t.tally.seconds for t in runs):
+        if any(t.tally.generator_share > BUSY_GENERATOR for t in runs):
             progress(f"warning: the load generator may have held back {name}")

@@ -71,10 +71,7 @@ static size_t take_websocket(Connection *connection, Span from) {
     Span body;
     size_t size = cut_websocket(from, &body);
     if (!size) return 0;
-    int opcode = from.at[0] & 15;
-    if (opcode == PING) {
-        put_unmasked(connection, PONG, &(Packed){0});
-    } else if (opcode == CLOSE) {
+    if ((from.at[0] & 15) == CLOSE) {
         put_unmasked(connection, CLOSE, &(Packed){0});
         connection->redial = true;
     } else if (*body.at == JOIN_ROOM) {
@@ -90,10 +87,16 @@ static size_t take_websocket(Connection *connection, Span from) {
 
 static size_t take(Connection *connection, Span from) {
     if (connection->phase == JOINED) return take_websocket(connection, from);
-    bool reserving = connection->phase == RESERVING;
-    const uint8_t *end = after(from, reserving ? "\r\n0\r\n\r\n" : "\r\n\r\n");
+    const uint8_t *end = after(from, "\r\n\r\n");
     if (!end) return 0;
-    if (reserving) upgrade(connection, (Span){from.at, end});
+    if (connection->phase == RESERVING) {
+        const uint8_t *length = after((Span){from.at, end}, "content-length: ");
+        if (!length) fail("no seat: %.*s", (int)(end - from.at), from.at);
+        long size = atol((const char *)length);
+        if (from.end - end < size) return 0;
+        upgrade(connection, (Span){end, end + size});
+        end += size;
+    }
     connection->phase++;
     return end - from.at;
 }

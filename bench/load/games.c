@@ -56,14 +56,14 @@ int next_move(Game *game) {
     return game->moves[game->played++];
 }
 
-void put_move(Connection *connection, Game *game) {
+Packed pack_move(Game *game) {
     Packed body = {0};
     pack_map(&body, 4);
     pack_string(&body, "type"), pack_string(&body, "move");
     pack_string(&body, "game"), pack_decimal(&body, game->id);
     pack_string(&body, "ply"), pack_byte(&body, game->played);
     pack_string(&body, "move"), pack_byte(&body, next_move(game));
-    put_frame(connection, &body);
+    return body;
 }
 
 /* Both players may call this. */

@@ -34,6 +34,7 @@ void pack_decimal(Packed *to, long number);
 typedef struct { uint8_t *bytes; size_t size, room; } Buffer;
 typedef struct {
     int index, port, socket, phase;
+    int entries; /* in the pair's Redis stream */
     bool greeted, opens, redial;
     Buffer in, out;
     void *tls;
@@ -49,7 +50,7 @@ void put_frame(Connection *connection, const Packed *body);
 size_t take_frame(Span from, Message *message);
 
 /* websocket.c */
-enum { BINARY = 2, CLOSE = 8, PING = 9, PONG = 10 };
+enum { BINARY = 2, CLOSE = 8 };
 const uint8_t *after(Span span, const char *text);
 void put_text(Connection *connection, const char *text);
 void put_upgrade(Connection *connection);
@@ -70,14 +71,19 @@ void read_scripts(const char *path);
 Game *game_by_id(long id);
 void turn_arrived(Game *game, long ply);
 int next_move(Game *game);
-void put_move(Connection *connection, Game *game);
+Packed pack_move(Game *game);
 void game_ended(Game *game);
 void report(void);
 
 /* thinking.c */
 extern int alarm_clock;
+extern bool hurrying;
 void think(Connection *connection, Game *game);
 void reply_when_due(void);
+
+/* relay.c: for servers that know no game */
+Game *game_to_relay(Game *game);
+void relayed_move_arrived(Connection *connection, Message move);
 
 /* One for each server. `take` handles one whole unit of input and returns its size, or else 0. */
 typedef struct {
@@ -87,4 +93,4 @@ typedef struct {
     size_t (*take)(Connection *, Span);
     void (*reply)(Connection *, Game *); /* to a turn, once it has been thought over */
 } Dialect;
-extern const Dialect *dialect, OURS, RELAY, COLYSEUS;
+extern const Dialect *dialect, OURS, RELAY, REDIS, COLYSEUS;

@@ -1,7 +1,8 @@
 /* load DIALECT SCRIPTS CONNECTIONS GAMES_EACH lobby|rooms THINK_MS tcp|websocket|tls SOURCE PORT...
 
-   Connections take the loopback ports in turn. It prints "ready" when all games are under way, then
-   one line of JSON for each byte on stdin, and it stops when stdin ends. */
+   Connections take the loopback ports in turn. It prints "ready" when all games are under way, and
+   stops when stdin ends. For each "?" on stdin it prints a line of JSON. After a "!", players hurry
+   until the next "?". */
 #include "load.h"
 
 #include <stdarg.h>
@@ -23,21 +24,26 @@ _Noreturn void fail(const char *format, ...) {
     exit(1);
 }
 
+static void read_command(void) {
+    char byte;
+    if (read(STDIN_FILENO, &byte, 1) != 1) exit(0);
+    hurrying = byte == '!';
+    if (!hurrying) report();
+}
+
 static void serve_events(void) {
     struct epoll_event events[EVENTS];
     int count = epoll_wait(poller, events, EVENTS, -1);
     for (int i = 0; i < count; i++) {
-        char byte;
         if (events[i].data.ptr == &alarm_clock) reply_when_due();
         else if (events[i].data.ptr) receive(events[i].data.ptr);
-        else if (read(STDIN_FILENO, &byte, 1) == 1) report();
-        else exit(0);
+        else read_command();
     }
 }
 
 int main(int argc, char **argv) {
     if (argc <= FIRST_PORT) fail("too few arguments");
-    const Dialect *dialects[] = {&OURS, &RELAY, &COLYSEUS};
+    const Dialect *dialects[] = {&OURS, &RELAY, &REDIS, &COLYSEUS};
     for (size_t i = 0; i < sizeof dialects / sizeof *dialects; i++)
         if (!strcmp(argv[1], dialects[i]->name)) dialect = dialects[i];
     if (!dialect) fail("unknown dialect %s", argv[1]);

@@ -22,12 +22,12 @@ static void seek(Connection *connection) {
     put_frame(connection, &body);
 }
 
-static void resign(Connection *connection, Game *game) {
+static Packed pack_resignation(Game *game) {
     Packed body = {0};
     pack_map(&body, 2);
     pack_string(&body, "type"), pack_string(&body, "resign");
     pack_string(&body, "game"), pack_decimal(&body, game->id);
-    put_frame(connection, &body);
+    return body;
 }
 
 static void begin(Connection *connection) {
@@ -35,8 +35,8 @@ static void begin(Connection *connection) {
 }
 
 static void reply(Connection *connection, Game *game) {
-    if (game->played < game->length) put_move(connection, game);
-    else resign(connection, game);
+    Packed body = game->played < game->length ? pack_move(game) : pack_resignation(game);
+    put_frame(connection, &body);
 }
 
 static size_t take(Connection *connection, Span from) {

@@ -1,22 +1,27 @@
 /* The relay knows no game: the partner's move is the cue for ours. */
 #include "load.h"
 
-static void open_game(Connection *connection) {
+/* The game to move in: this one, or a new one if it is over or there is none. */
+Game *game_to_relay(Game *game) {
     static long last_id;
-    put_move(connection, game_by_id(++last_id));
+    if (game && game->played < game->length) return game;
+    if (game) game_ended(game);
+    return game_by_id(++last_id);
 }
 
-static void begin(Connection *connection) {
-    for (int i = 0; connection->opens && i < options.games_each; i++) open_game(connection);
+void relayed_move_arrived(Connection *connection, Message move) {
+    Game *game = game_by_id(move.game);
+    turn_arrived(game, move.ply + 1);
+    think(connection, game);
 }
 
 static void reply(Connection *connection, Game *game) {
-    if (game->played < game->length) {
-        put_move(connection, game);
-    } else {
-        game_ended(game);
-        open_game(connection);
-    }
+    Packed body = pack_move(game_to_relay(game));
+    put_frame(connection, &body);
+}
+
+static void begin(Connection *connection) {
+    for (int i = 0; connection->opens && i < options.games_each; i++) reply(connection, NULL);
 }
 
 static size_t take(Connection *connection, Span from) {
@@ -26,11 +31,9 @@ static size_t take(Connection *connection, Span from) {
     if (is(message.type, "paired")) {
         connection->opens = message.opens;
         greet(connection);
-        return size;
+    } else {
+        relayed_move_arrived(connection, message);
     }
-    Game *game = game_by_id(message.game);
-    turn_arrived(game, message.ply + 1);
-    think(connection, game);
     return size;
 }
 

@@ -1,14 +1,19 @@
 /* Players that think: each reply waits for a time drawn evenly from 0 to twice the mean. */
 #include "load.h"
 
+#include <math.h>
 #include <sys/timerfd.h>
 #include <time.h>
+
+/* Enough to warm a server soon, and too few to queue, which would bunch the games' endings. */
+enum { HURRIED_MOVES_A_SECOND = 8000 };
 
 typedef struct { double due; Connection *connection; Game *game; } Thought;
 
 static Thought *heap; /* from index 1, the earliest first */
 static size_t count;
 int alarm_clock;
+bool hurrying;
 
 static void set_alarm(void) {
     struct itimerspec when = {0};
@@ -23,7 +28,9 @@ void think(Connection *connection, Game *game) {
         return;
     }
     if (!heap) heap = calloc(2 * games_at_once() + 1, sizeof *heap);
-    double due = seconds(CLOCK_MONOTONIC) + drand48() * 2 * options.think_ms / 1000;
+    double mean = options.think_ms / 1000.0;
+    if (hurrying) mean = fmin(mean, (double)games_at_once() / HURRIED_MOVES_A_SECOND);
+    double due = seconds(CLOCK_MONOTONIC) + drand48() * 2 * mean;
     size_t at = ++count;
     for (; at > 1 && heap[at / 2].due > due; at /= 2) heap[at] = heap[at / 2];
     heap[at] = (Thought){due, connection, game};

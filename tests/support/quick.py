@@ -12,6 +12,7 @@ SLOW_PATHS = (
     *("test_operations", "test_simulation", "test_conformance.py", "test_walkthroughs"),
     *("protocol/test_broken_input", "test_perft_vector[standard-0]", "test_the_engine_finds"),
     *("test_check_mentions", "test_a_frozen_node", "test_part_of_a_frame", "test_the_full_check"),
+    "bench/",
 )
 # A little of the slow kinds, so that each package is seen to work from end to end.
 SAMPLES = ("test_timing.py", "test_every_message_of_a_real_server_fits_it", "test_a_bracket[")
