@@ -7,7 +7,11 @@
 /* After the handshake, writes go straight to the socket and reads come from memory. */
 void start_tls(Connection *connection) {
     static SSL_CTX *context;
-    if (!context) context = SSL_CTX_new(TLS_client_method());
+    if (!context) {
+        context = SSL_CTX_new(TLS_client_method());
+        /* The quickest key exchange. Handshakes are not measured, but thousands are waited for. */
+        SSL_CTX_set1_groups_list(context, "X25519:P-256:P-384");
+    }
     SSL *tls = connection->tls = SSL_new(context);
     SSL_set_fd(tls, connection->socket);
     if (SSL_connect(tls) != 1) fail("no TLS on connection %d", connection->index);
