@@ -35,7 +35,8 @@ def bracket(matches: Sequence[BracketMatch], table: Standings, width: int | None
     champion = [match for match in matches if match.section == "final"][-1].winner
     first = table.standings[0]
     put_out = {table.label(row.name) for row in table.standings if row.status == "disqualified"}
-    if table.info.status == "finished" and champion in put_out and first.status != "disqualified":
+    has_first = first.rank == 1 and first.status != "disqualified"
+    if table.info.status == "finished" and champion in put_out and has_first:
         remarks.append(f"{champion} is disqualified, so {table.label(first.name)} is first.")
     if table.info.decider and table.info.status != "finished":
         remarks.append(table.info.decider)

@@ -68,7 +68,7 @@ class Event:
     def _pair(self, board):
         assert not self._busy() & {*board[2:]}, "an entrant is paired twice"
         assert board[:2] not in [one.place[:2] for one in self.counting]
-        pairing = play.new_pairing(self.tournament, board, next(self.ids))
+        pairing = play.new_pairing(self.tournament, board, self.entrants, next(self.ids))
         self.pairings[pairing.id] = pairing
 
     def _busy(self):

@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from sttt_server.domain.tournament import play
+from sttt_server.domain.tournament import actions, play
+from sttt_server.domain.tournament.foresight import foresee
 from sttt_server.domain.tournament.scoring import Mark, points
 
 from .event import NO_SHOW_MS, Event
@@ -171,3 +172,21 @@ def test_nobody_is_out_of_a_double_elimination_with_one_lost_pairing(kind):
         for line in stayed:
             assert (lost[line.player] >= 2) == line.eliminated, (seed, line.player)
         assert sum(not line.eliminated for line in event.table) <= 1
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "league"])
+def test_a_preview_foresees_whether_a_correction_ends_it_and_with_which_table(kind):
+    for seed in range(60):
+        chance = Random(seed)
+        event = new_event(kind, chance)
+        stir(event, chance, 30)
+        event.play_out(lambda *_, chance=chance: chance.choice(RESULTS))
+        for entrant in event.entrants:
+            event.set(entrant, present=1)
+        if games := decided_games(event):
+            ruling = *chance.choice(games), chance.choice(RESULTS)
+            change = actions.correct(event.tournament, *ruling, None)
+            _, plan = foresee(event.facts, change, event.now)
+            event.correct(*ruling)
+            assert plan.tournament.status == event.tournament.status, seed
+            assert plan.table == event.table or not event.tournament.ended, seed

@@ -168,6 +168,7 @@ def undo(
 
     entrants = _entries_restored(facts, before.entries, names)
     gone = {old.seed for old, new in entrants if old and not new}
+    by_seed = {**facts.entrants, **{new.seed: new for _, new in entrants if new}}
     if paired_again := _rounds_go_too(facts, action):
         tournament = tournament.but(round=before.round, starts_at=None)
     pairings: list[tuple[Pairing, Pairing | None]] = []
@@ -181,7 +182,9 @@ def undo(
         for index, slot in enumerate((*changed.slots, *changed.spare)):
             if any(cause == action.id or cause in undone for cause in slot.causes):
                 changed = changed.with_slot(index, Slot())
-        if changed != pairing:
+        if changed != pairing and tournament.traits.bracket and not pairing.second:
+            pairings.append((pairing, play.settle_bye(tournament, pairing, by_seed[pairing.first])))
+        elif changed != pairing:
             pairings.append((pairing, play.conclude(tournament, changed)))
     return Change(tournament, entrants, pairings)
 

@@ -90,11 +90,10 @@ def draw(layout: Layout, winners: Mapping[Board, int | None]) -> dict[Place, Dra
             unbeaten = drawn[final.place].sides[0]
             if upper == BYE or (lower and lower == unbeaten):
                 upper = lower = BYE
-        if BYE in (upper, lower):
-            winner = lower if upper == BYE else upper
-        else:
-            board = board_of(place, (upper, lower))
-            winner = winners.get(board) if board else None
+        # A bye is expected to be taken, until its pairing says that it was forfeited.
+        winner = lower if upper == BYE else upper if lower == BYE else None
+        if board := board_of(place, (upper, lower)):
+            winner = winners.get(board, winner)
         drawn[place] = Drawn((upper, lower), winner)
     return drawn
 

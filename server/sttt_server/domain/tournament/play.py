@@ -3,7 +3,7 @@
 This needs only the pairing and its two entrants, so the end of a game costs the same in any field.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from . import formats
@@ -27,13 +27,26 @@ class Step(NamedTuple):
     absent: Sequence[Entrant] = ()  # those who have just forfeited by staying away
 
 
-def new_pairing(tournament: Tournament, board: Board, number: int = 0) -> Pairing:
-    """A bye that scores nothing is over at once, so its entrant may be playing elsewhere."""
+def new_pairing(
+    tournament: Tournament, board: Board, entrants: Mapping[int, Entrant], number: int = 0
+) -> Pairing:
+    """A bye that scores nothing is over at once, so its entrant may be playing elsewhere.
+
+    `entrants` needs only those who have a bye, by seed.
+    """
     pairing = Pairing(number, *board, tournament.clock, slots=())
     if pairing.second is None and not tournament.traits.bye_scores:
-        return conclude(tournament, pairing)
+        return settle_bye(tournament, pairing, entrants[pairing.first])
     games = tournament.games_per_pairing if pairing.round else YARDSTICK_GAMES
     return pairing.but(slots=(Slot(),) * games)
+
+
+def settle_bye(tournament: Tournament, bye: Pairing, entrant: Entrant) -> Pairing:
+    """In a bracket, one who is out forfeits it. That is kept as a result, which an undo finds."""
+    causes = (entrant.out_by,) if entrant.out_by else ()
+    forfeit = Slot(Mark.BOTH_ABSENT, None, "forfeit", causes=causes)
+    forfeits = tournament.traits.bracket and not entrant.active
+    return conclude(tournament, bye.but(slots=(forfeit,) if forfeits else ()))
 
 
 def conclude(tournament: Tournament, pairing: Pairing) -> Pairing:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...domain.tournament import formats, play
+from ...domain.tournament import formats
 from ...domain.tournament.actions import Change
-from ...domain.tournament.advance import Plan, advance
+from ...domain.tournament.advance import Plan
+from ...domain.tournament.foresight import foresee
 from ...domain.tournament.model import Board, Entrant, Facts, Pairing, Tournament
 from ...store.base import Database
 from . import repository, stages
@@ -14,9 +15,8 @@ _MOST = 12  # sentences of one kind
 
 def of(db: Database, tournament: Tournament, change: Change) -> list[str]:
     before = repository.facts(db, tournament)
-    change = _with_forfeits(change, change.applied_to(before).entrants, db.now)
+    change, plan = foresee(before, change, db.now)
     after = change.applied_to(before)
-    plan = advance(after, db.now)
     lines = [
         *_shorten([*_entries(change)]),
         *_shorten([*_pairings(change, plan, {**before.entrants, **after.entrants})]),
@@ -33,19 +33,6 @@ def of(db: Database, tournament: Tournament, change: Change) -> list[str]:
         else:
             lines.append(f"Who goes on to {stage.name} is open until {tournament.name} ends again.")
     return lines
-
-
-def _with_forfeits(change: Change, entrants: Mapping[int, Entrant], now: int) -> Change:
-    """A pairing that it reopens is over again at once if one of the two is out."""
-    paused = change.tournament.but(status="paused")  # so that nothing else happens to it
-
-    def settled(pairing: Pairing) -> Pairing:
-        if pairing.state != "pending":
-            return pairing
-        seated, sides = pairing.but(state="waiting"), [entrants[seed] for seed in pairing.seeds]
-        return play.advance_pairing(paused, seated, sides, play.Moment(now)).pairing
-
-    return change._replace(pairings=[(old, new and settled(new)) for old, new in change.pairings])
 
 
 def _shorten(lines: list[str]) -> list[str]:
@@ -69,15 +56,17 @@ def _pairings(change: Change, plan: Plan, entrants: Mapping[int, Entrant]) -> It
     names = {seed: entrant.label for seed, entrant in entrants.items()}
 
     def title(place: Board) -> str:
-        number, board, first, second = place
+        number, board, *seeds = place
         name = format.name_of(number, board) or f"Round {number}"
-        return f"{name}, {names[first]} - {names[second or first]}"
+        return f"{name}, {' - '.join(names[seed] for seed in seeds if seed)}"
 
     gone: list[Pairing] = [*plan.set_aside, *(old for old, new in change.pairings if not new)]
     for old, new in change.pairings:
         if new and new.second and new.counts and new.id not in {one.id for one in gone}:
             if (more := len(new.unstarted) - len(old.unstarted)) > 0:
                 yield f"{title(new.place)}: {_games(more)} to be played."
+            elif _forfeits(new) > _forfeits(old):
+                yield f"{title(new.place)}: {_outlook(new.place, entrants)}."
             elif old.live and not new.live:
                 yield f"{title(new.place)}: its live game is no longer needed, and is stopped."
             if new.winner and new.winner != old.winner:
@@ -93,11 +82,16 @@ def _pairings(change: Change, plan: Plan, entrants: Mapping[int, Entrant]) -> It
             yield f"{title(pairing.place)}: counts again."
     for place in plan.pair if format.layout() else ():
         _, _, first, second = place
-        if second:
-            yield f"{title(place)}: {_outlook(entrants[first], entrants[second])}."
+        if second or not entrants[first].active:
+            yield f"{title(place)}: {_outlook(place, entrants)}."
 
 
-def _outlook(*sides: Entrant) -> str:
+def _forfeits(pairing: Pairing) -> int:
+    return sum(slot.reason == "forfeit" for slot in pairing.slots)
+
+
+def _outlook(place: Board, entrants: Mapping[int, Entrant]) -> str:
+    sides = [entrants[seed] for seed in place[2:] if seed]
     out = [
         f"{one.label} is {one.public_status}, and forfeits it" for one in sides if not one.active
     ]

@@ -409,7 +409,10 @@ def entrant_named(db: Database, tournament: Tournament, name: str) -> Entrant | 
 
 def sides(db: Database, tournament: Tournament, found: Iterable[Pairing]) -> dict[int, Entrant]:
     """The entrants of these pairings, by seed."""
-    seeds = sorted({seed for pairing in found for seed in pairing.seeds})
+    return by_seeds(db, tournament, sorted({seed for one in found for seed in one.seeds}))
+
+
+def by_seeds(db: Database, tournament: Tournament, seeds: Sequence[int]) -> dict[int, Entrant]:
     wanted = _entrants(db, tournament, _among("seed", seeds), *seeds) if seeds else []
     return {one.seed: one for one in wanted}
 

@@ -311,7 +311,8 @@ def pair_free(tx: Transaction, tournament: Tournament, worker: Abilities | None)
 
 def _pair(tx: Transaction, tournament: Tournament, boards: Sequence[Board]) -> None:
     """It starts the first of them, and ticks start the rest."""
-    new = [play.new_pairing(tournament, board) for board in boards]
+    unopposed = repository.by_seeds(tx, tournament, [one for *_, one, other in boards if not other])
+    new = [play.new_pairing(tournament, board, unopposed) for board in boards]
     advance_pairings(tx, tournament, repository.add_pairings(tx, tournament, new)[:STARTS_AT_ONCE])
 
 

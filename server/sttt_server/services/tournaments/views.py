@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sttt_protocol import messages as m
 
 from ...domain.tournament import actions, advance, brackets, formats, precision
-from ...domain.tournament.formats.elimination import BY_FORFEIT, NOBODY
+from ...domain.tournament.formats.elimination import BY_FORFEIT, BYE_FORFEITED, NOBODY
 from ...domain.tournament.model import Entrant, Facts, Pairing, Tournament
 from ...domain.tournament.scoring import Mark, points, result_of
 from ...domain.tournament.standings import Line
@@ -193,7 +193,7 @@ def _bracket(db: Database, tournament: Tournament) -> list[m.BracketMatch]:
                     sides=sides,
                     winner=by_seed[pairing.winner].name if pairing and pairing.winner else None,
                     remark=(remark := _remark(tournament, pairing) if pairing else None),
-                    forfeit=remark in (BY_FORFEIT, NOBODY),
+                    forfeit=remark in (BY_FORFEIT, BYE_FORFEITED, NOBODY),
                     corrected=bool(pairing and pairing.corrected),
                 )
             )

@@ -74,7 +74,8 @@ def test_a_preview_says_that_one_who_is_out_will_forfeit(sqlite_core):
     cup.play_games()
     cup.do("withdraw_entrant", name="d")
     effects = let_the_other_win(cup, 1, 1, "preview_correction")["effects"]
-    assert effects[-1] == "Final, b - d: d is withdrawn, and forfeits it."
+    assert "Final, b - d: d is withdrawn, and forfeits it." in effects
+    assert effects[-1] == "cup is then finished."
 
 
 def test_a_preview_promises_no_game_against_one_who_is_out(sqlite_core):

@@ -11,6 +11,7 @@ from .base import Format, Schedule, Verdict
 
 EXTRA_PAIRS = 2
 BY_FORFEIT, NOBODY = "by forfeit", "both forfeited, so nobody goes on"
+BYE_FORFEITED = "the bye was forfeited, so nobody goes on"
 
 
 class Elimination(Format):
@@ -55,7 +56,8 @@ class Elimination(Format):
             if pairing.place in needed:
                 meeting, match = pairing.meeting, layout[pairing.round - 1][pairing.board - 1]
                 (for_third_place if match.section == "third" else meetings).append(meeting)
-                for own in (meeting, meeting.turned()) if meeting.marks else ():
+                both = (meeting, meeting.turned()) if pairing.second else (meeting,)
+                for own in both if meeting.marks else ():
                     came_last[own.first] = own.took_part
                     if own.took_part:
                         came_ever.add(own.first)
@@ -75,6 +77,12 @@ class Elimination(Format):
             add_meeting(by_seed, meeting)
         for seed, how_far in progress.items():
             by_seed[seed].eliminated = not how_far.has_a_match
+        # First place goes to the winner or, if it is disqualified, to one who has not withdrawn.
+        # Release 2 stored no `out_by`, so its tables keep their places.
+        contenders = {seed for seed, how_far in progress.items() if how_far.can_win}
+        for seed in by_seed.keys() - contenders if progress else ():
+            if not contenders or facts.entrants[seed].out_by:
+                by_seed[seed].rank = max(2, by_seed[seed].rank)
         return lines
 
     def decider(self) -> str:
@@ -84,7 +92,7 @@ class Elimination(Format):
 
     def verdict(self, pairing: Pairing) -> Verdict:
         if pairing.second is None:
-            return Verdict(0, pairing.first)
+            return Verdict(1, BYE, BYE_FORFEITED) if pairing.slots else Verdict(0, pairing.first)
         known, usual = (*pairing.slots, *pairing.spare), self.tournament.games_per_pairing
         count = 2 * usual if self._is_called_again(pairing) else usual
         step, deciders = (1, 1) if self.tournament.for_people else (2, EXTRA_PAIRS)
