@@ -3,9 +3,11 @@
 \b
     python -m bench.strength    # everything, in about two hours of one core
     python -m bench.strength master:strong --games 400 --rules classic --jobs 16
+    python -m bench.strength ladder --games 1000    # house:2 against house:1, and so on up
 
-Each job plays one game at a time. Each balanced opening is played twice, with sides swapped. No
-game is lost on time: each side's mean time and its moves past the clock are reported instead.
+Each job plays one game at a time. Each balanced opening is played twice, with sides swapped, but a
+numbered level plays from the empty board, as it does against people. No game is lost on time: each
+side's mean time and its moves past the clock are reported instead.
 """
 
 import json
@@ -14,6 +16,7 @@ from collections import Counter
 from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from math import log
 from statistics import fmean, median
 from time import perf_counter, process_time
@@ -25,12 +28,13 @@ from sttt_client.engine import house_bot
 from sttt_client.local.match.statistics import Estimate, estimate
 from sttt_client.turn import BotFunction, Turn, make_turn
 from sttt_protocol import Clock, Position, Rules
-from sttt_protocol.levels import LEVELS
+from sttt_protocol.levels import LEVELS, NUMBERED_LEVELS
 from sttt_protocol.openings import balanced_openings
 from sttt_protocol.referee import LAG_ALLOWANCE_MS
 from sttt_protocol.rules import RULE_SETS, SIDES
 
 PAIRINGS = ("master:strong", "strong:openspiel", "strong:medium", "medium:easy", "easy:random")
+LADDER = tuple(f"{above}:{below}" for below, above in pairwise(NUMBERED_LEVELS))
 
 
 def openspiel_bot(move_ms: int, seed: int) -> BotFunction:
@@ -96,10 +100,11 @@ def time_used(parts: list[Times], move_ms: int) -> dict[str, float]:
 
 def play_pair(
     names: list[str], rules: Rules, move_ms: int, seed: int
-) -> tuple[list[int], list[Times]]:
-    """The first bot's half points in two games, and the times of both."""
-    openings, clock = balanced_openings(), Clock(move_ms=move_ms)
-    points, times = [], [Times(), Times()]
+) -> tuple[list[int], list[Times], list[bytes]]:
+    """The first bot's half points in two games, the times of both, and the games' moves."""
+    openings = [()] if set(names) & set(NUMBERED_LEVELS) else balanced_openings()
+    clock = Clock(move_ms=move_ms)
+    points, times, games = [], [Times(), Times()], []
     for first_side in SIDES:
         bots = [
             openspiel_bot(move_ms, seed) if name == "openspiel" else house_bot(name, 2 * seed + n)
@@ -115,7 +120,8 @@ def play_pair(
             moves.append(times[mover].timed_move(bots[mover], turn))
             position = position.play(moves[-1])
         points.append({first_side: 2, "draw": 1}.get(position.outcome.result, 0))
-    return points, times
+        games.append(bytes(moves))
+    return points, times, games
 
 
 def measure(
@@ -124,8 +130,8 @@ def measure(
     playing = pool.map(partial(play_pair, names, rules, move_ms), seeds)
     with click.progressbar(playing, len(seeds), ":".join(names), file=sys.stderr) as progress:
         pairs = list(progress)
-    games = Counter(game for points, _ in pairs for game in points)
-    pair_counts = [sum(sum(points) == total for points, _ in pairs) for total in range(5)]
+    games = Counter(game for points, _, _ in pairs for game in points)
+    pair_counts = [sum(sum(points) == total for points, _, _ in pairs) for total in range(5)]
     found = estimate(pair_counts)
     return {
         "players": names,
@@ -134,11 +140,12 @@ def measure(
         "draws": games[1],
         "losses": games[0],
         "pairs": pair_counts,
+        "repeats": games.total() - len({moves for _, _, both in pairs for moves in both}),
         "score": found.score,
         "score_error": score_error(found),
         "elo": found.elo,
         "elo_error": found.elo_error,
-        "time": [time_used([times[n] for _, times in pairs], move_ms) for n in range(2)],
+        "time": [time_used([times[n] for _, times, _ in pairs], move_ms) for n in range(2)],
     }
 
 
@@ -161,7 +168,8 @@ def score_error(found: Estimate) -> float:
 def describe(result: dict[str, Any]) -> str:
     lines = [
         "{players[0]} against {players[1]}, {rules}: +{wins} ={draws} -{losses}, "
-        "score {score:.1%} ± {score_error:.1%}, Elo {elo:+.0f} ± {elo_error:.0f}".format(**result)
+        "score {score:.1%} ± {score_error:.1%}, Elo {elo:+.0f} ± {elo_error:.0f}, "
+        "{repeats} repeats".format(**result)
     ]
     for name, used in zip(result["players"], result["time"], strict=True):
         lines.append(
@@ -196,10 +204,14 @@ def main(
     as_json: bool,
 ) -> None:
     known = (*LEVELS, "openspiel")
-    matches = [pairing.split(":") for pairing in pairings or PAIRINGS]
+    matches = [
+        pairing.split(":")
+        for word in pairings or (*PAIRINGS, "ladder")
+        for pairing in (LADDER if word == "ladder" else [word])
+    ]
     levels = {name.partition("@")[0] for names in matches for name in names}
     if any(len(names) != 2 for names in matches) or not levels <= set(known):
-        raise click.UsageError(f"a pairing is A:B, each one of {', '.join(known)}")
+        raise click.UsageError(f"a pairing is `ladder` or A:B, each one of {', '.join(known)}")
     if "master" in levels:
         speed = round(evaluations_a_second(move_ms))
         text = f"master: {speed:,} evaluations a second"

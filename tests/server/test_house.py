@@ -7,6 +7,9 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import pytest
+
+from sttt_protocol.levels import NUMBERED_LEVELS
 from tests.support.server import wait_until
 from tests.support.wire import Wire
 
@@ -15,8 +18,8 @@ PATIENCE = 120
 
 def started_bots(server):
     """The latest process of each house bot, from the server's log."""
-    entries = [json.loads(line) for line in server.log.splitlines() if "house_bot_started" in line]
-    return {entry["name"]: entry["pid"] for entry in entries}
+    entries = [json.loads(line) for line in server.log.splitlines() if "house_bots_started" in line]
+    return {f"house-{level}": entry["pid"] for entry in entries for level in entry["levels"]}
 
 
 def is_running(pid):
@@ -26,6 +29,36 @@ def is_running(pid):
 
 def seekers(client):
     return {seek["name"] for seek in client.ask("get_lobby")["seeks"]}
+
+
+def online(client):
+    return {player["name"] for player in client.ask("get_lobby")["online"] if player["house"]}
+
+
+def test_one_process_plays_all_the_numbered_levels_and_they_seek_nobody(start_server):
+    pytest.importorskip("numba")
+    server = start_server("--house")
+    client = Wire(server.port, PATIENCE).hello("alpha")
+    names = {f"house-{level}" for level in NUMBERED_LEVELS}
+    wait_until(lambda: names <= online(client), PATIENCE)
+    for name in names:
+        client.ask("challenge", to=name, side="o", clock={"move_ms": 600_000})
+        assert client.expect("game_state")["x"] == name
+        client.expect("your_turn", ply=1)
+    assert len({started_bots(server)[name] for name in names}) == 1
+    assert not names & seekers(client)
+
+
+def test_a_level_that_is_thrown_out_comes_back_while_the_others_stay(start_server):
+    server = start_server("--house")
+    client = Wire(server.port, PATIENCE).hello("alpha")
+    wait_until(lambda: {"house-1", "house-2"} <= online(client), PATIENCE)
+    before = started_bots(server)
+    [saved] = wait_until(lambda: list((server.data / "house").rglob("house-2+*")))
+    Wire(server.port).hello(token=saved.read_text().strip()).close()
+    wait_until(lambda: "house_bots_down" in server.log, PATIENCE)
+    wait_until(lambda: "house-2" in online(client), PATIENCE)
+    assert server.log.count("house_bots_down") == 1 and started_bots(server) == before
 
 
 def test_house_bots_meet_others_on_the_ladder_and_never_each_other(start_server):
@@ -83,7 +116,11 @@ def test_an_account_with_a_house_bots_name_is_left_to_its_owner(start_server):
     before.kill()
     # Earlier releases let the host give out such a name.
     with closing(sqlite3.connect(before.data / "sttt.db")) as database, database:
-        database.execute("UPDATE players SET name = 'House-Easy' WHERE name = 'owner'")
+        database.execute("UPDATE players SET name = 'House-3' WHERE name = 'owner'")
     server = start_server("--house", data=before.data)
     wait_until(lambda: "belongs to another player" in server.log)
-    assert Wire(server.port).hello(token=owner.token).name == "House-Easy"
+    assert Wire(server.port).hello(token=owner.token).name == "House-3"
+    looker = Wire(server.port, PATIENCE).hello(admin_token=server.admin_token)
+    wait_until(lambda: {"house-2", "house-4"} <= online(looker), PATIENCE)
+    looker.ask("rename_player", name="House-3", to="owner")
+    wait_until(lambda: "house-3" in online(looker), PATIENCE)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from sttt_protocol.errors import quote
-from sttt_protocol.levels import LEVELS, parse_level
+from sttt_protocol.levels import NAMED_LEVELS, NUMBERED_LEVELS, parse_level
 
 from ..errors import ClientError, ExtraMissing
 from ..turn import BotFunction
@@ -65,10 +65,12 @@ def function_player(bot: str) -> FunctionPlayer:
 
 
 def _guess(bot: str) -> str:
-    houses = [f"house:{level}" for level in LEVELS]
+    houses = [f"house:{level}" for level in NAMED_LEVELS]
     word = bot[:40].lower().removeprefix("house").lstrip("-_ ")
     if os.path.isfile(f"{bot}.py"):  # noqa: PTH113
         return f" (did you mean {bot}.py?)"
+    if word in NUMBERED_LEVELS:
+        return f" (did you mean house:{word}?)"
     close = get_close_matches(f"house:{word}", houses, 1, cutoff=0.85)
     return f" (did you mean {close[0]}?)" if close else ""
 

@@ -1,4 +1,4 @@
-import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -7,11 +7,9 @@ from ..bots.base import Player
 from ..bots.resolve import resolve_player
 from ..errors import ClientError
 from ..online.report import Style
-from ..online.run import run_bot
+from ..online.run import run_bot, share_the_interpreter
 from ..sdk.address import Server
-from ..sdk.plan import Plan, Score
-from ..system import read_stdin
-from ..tasks import background_tasks
+from ..sdk.plan import Plan
 from .common import (
     NAME,
     PLAYER,
@@ -28,7 +26,6 @@ from .common import (
 from .completion import complete_bot
 
 _SET_BY_A_TOURNAMENT = ("games", "rules", "clock", "side", "opponent", "room")
-_SWITCH_SECONDS = 0.001
 
 
 @click.command()
@@ -55,15 +52,12 @@ _SWITCH_SECONDS = 0.001
 @click.option("--tournament", type=NAME, help="Join, play every game, and exit at the end.")
 @click.option("--quiet", is_flag=True, help="Print only warnings and failures.")
 @click.option("--json", "as_json", is_flag=True, help="Print each result as a line of JSON.")
-@click.option("--exit-with-stdin", is_flag=True, hidden=True)
 @server_options
-def bot(
-    bot: Player, server: Server, quiet: bool, as_json: bool, exit_with_stdin: bool, **options: Any
-) -> None:
+def bot(bot: Player, server: Server, quiet: bool, as_json: bool, **options: Any) -> None:
     """Run a bot on a server. It seeks games, and reconnects if it must.
 
-    BOT is house:LEVEL (random, easy, medium, strong, master); a Python file that defines
-    choose_move(turn); or codingame:COMMAND, riddles:COMMAND or uabc:COMMAND.
+    BOT is house:LEVEL (1 to 10, or random, easy, medium, strong, master); a Python file that
+    defines choose_move(turn); or codingame:COMMAND, riddles:COMMAND or uabc:COMMAND.
 
     A bot that crashes or plays an illegal move resigns that game, and the exit code is then 1.
 
@@ -76,10 +70,9 @@ def bot(
     """
     bot.params = dict(options.pop("params"))
     plan = _checked_plan(options)
-    # A thinking thread hands the interpreter to the connection sooner than by default.
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    share_the_interpreter()
     style: Style = "json" if as_json else "quiet" if quiet else "text"
-    score = run(_run, bot, server, plan, style, exit_with_stdin)
+    score = run(partial(run_bot, output=style), bot, server, plan)
     if score.failures:
         raise ClientError(f"{bot.name} failed in {score.failures} of its games: see above")
 
@@ -104,18 +97,3 @@ def _refuse_with(option: str, others: tuple[str, ...], options: dict[str, Any]) 
     for other in others:
         if options[other]:
             raise click.UsageError(f"--{option} and --{other} cannot be used together")
-
-
-async def _run(
-    player: Player, server: Server, plan: Plan, style: Style, exit_with_stdin: bool
-) -> Score:
-    async with background_tasks() as tasks:
-        if exit_with_stdin:
-            tasks.start_soon(_exit_when_stdin_closes)
-        return await run_bot(player, server, plan, output=style)
-
-
-async def _exit_when_stdin_closes() -> None:
-    while await read_stdin(4096):
-        pass
-    raise click.exceptions.Exit(0)

@@ -126,7 +126,7 @@ def match(
 ) -> None:
     """Find out which bot is stronger. They play pairs of games with sides swapped.
 
-    A BOT is house:LEVEL (such as house:medium), a Python file, or a command after codingame:,
+    A BOT is house:LEVEL (house:3, house:medium), a Python file, or a command after codingame:,
     riddles:, uabc: or tcp:. NAME=BOT names it. Three or more play a round robin.
 
     \b

@@ -31,7 +31,7 @@ _TERMS = ("rules", "clock", "side", "rated")
     "--against",
     type=Parsed("bot", resolve_player),
     shell_complete=complete_bot,
-    help="Play this bot: house:medium, a Python file...",
+    help="Play this bot: house:1 to house:10, house:medium, a Python file...",
 )
 @click.option("--room", type=ROOM, help="Meet a friend who gives the same code.")
 @click.option("--challenge", type=PLAYER, help="Challenge this player, who must be online.")
@@ -56,6 +56,7 @@ def play(server: Server, name: str | None, token: str | None, plain: bool, **opt
     \b
     Examples:
       sttt play
+      sttt play --against house:1
       sttt play --against house:medium --side o --clock none
       sttt play --server HOST:3381 --room tea --clock 3m+2s
       sttt play --name alpha --challenge team-7

@@ -1,13 +1,15 @@
-"""The built-in opponents, from house:random to house:master."""
+"""The built-in opponents: house:1 to house:10 and the named ones."""
 
+import threading
 from random import Random
 from typing import TYPE_CHECKING
 
-from sttt_protocol.levels import parse_level
+from sttt_protocol.levels import ENGINE_LEVELS, parse_level
 
 from ..errors import needing
 from ..turn import BotFunction, Turn
 from .easy import easy_move
+from .ladder import LADDER, network_level, plain_level, tree_size
 from .medium import medium_move
 from .search import Engine
 from .timing import think_seconds
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 _VARIED_PLIES = 4
 _NEARLY_AS_GOOD = 0.015
+_loading = threading.Lock()  # so that seats which start together share one copy of the weights
 
 
 def house_bot(level: str, seed: int | None = None) -> BotFunction:
@@ -26,6 +29,10 @@ def house_bot(level: str, seed: int | None = None) -> BotFunction:
     """
     level, nodes = parse_level(level)
     random = Random(seed)
+    if settings := LADDER.get(level):
+        if level not in ENGINE_LEVELS:
+            return plain_level(settings, random)
+        return network_level(settings, random, load_master(f"house:{level}", tree_size(settings)))
     match level:
         case "random":
             return lambda turn: random.choice(turn.legal)
@@ -36,17 +43,18 @@ def house_bot(level: str, seed: int | None = None) -> BotFunction:
         case "medium":
             return lambda turn: medium_move(turn.position, random, _seconds(turn) / 2)
         case "strong":
-            with needing("engine", "house:strong"):
+            with _loading, needing("engine", "house:strong"):
                 from .strong import Strong
             return searching_bot(Strong(seed), nodes)
     return searching_bot(load_master("house:master"), nodes, random)
 
 
-def load_master(feature: str) -> "Master":
+def load_master(feature: str, max_nodes: int | None = None) -> "Master":
     """Takes some seconds the first time on a machine, while the search is compiled."""
-    with needing("engine", feature):
-        from .master import Master
-    return Master()
+    with _loading:
+        with needing("engine", feature):
+            from .master import MAX_NODES, Master
+        return Master(max_nodes=max_nodes or MAX_NODES)
 
 
 def searching_bot(engine: Engine, nodes: int | None, variety: Random | None = None) -> BotFunction:

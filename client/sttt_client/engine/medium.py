@@ -21,21 +21,30 @@ class _OutOfBudget(Exception):
 
 
 def medium_move(
-    position: Position, random: Random, seconds: float = inf, positions: int = _POSITIONS_A_MOVE
+    position: Position,
+    random: Random,
+    seconds: float = inf,
+    positions: int = _POSITIONS_A_MOVE,
+    error: float = 0.0,
 ) -> int:
-    """The best move of the deepest search that ended within both limits."""
+    """The best move of the deepest search that ended within both limits.
+
+    Each move is overrated by a random amount of up to `error`, far less than a win is worth.
+    """
     moves = position.legal
     random.shuffle(moves)
     if len(moves) == 1:
         return moves[0]
+    overrated = {move: error and random.uniform(0, error) for move in moves}
     search = _Search(monotonic() + seconds, positions)
     with suppress(_OutOfBudget):
         for depth in range(81 - position.ply):
             best = -inf
             for move in moves.copy():
-                value = -search.value(position.play_unchecked(move), depth, -inf, -best)
-                if value > best:
-                    best = value
+                to_beat = best - overrated[move]
+                value = -search.value(position.play_unchecked(move), depth, -inf, -to_beat)
+                if value > to_beat:
+                    best = value + overrated[move]
                     moves.remove(move)
                     moves.insert(0, move)
             if abs(best) > _WIN / 2:

@@ -1,5 +1,7 @@
 """The bot's main loop."""
 
+import sys
+
 import trio
 
 from sttt_protocol.messages import (
@@ -36,6 +38,12 @@ from .seats import BotGame, Seats
 _MOST_FAILURES_IN_A_ROW = 3
 _POLL_SECONDS = 10  # for what a tournament is waiting for; a large one has thousands of bots
 _CHALLENGE_TRIES = 5  # the opponent may have been started a moment after us
+_SWITCH_SECONDS = 0.001
+
+
+def share_the_interpreter() -> None:
+    """Has a thinking thread hand the interpreter to the connection sooner than by default."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 async def run_bot(

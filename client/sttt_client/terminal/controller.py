@@ -28,7 +28,6 @@ Action = type[m.Resign | m.Abort | m.OfferDraw | m.DeclineDraw | m.TakeBack | m.
 _FINDING = "finding"
 _ACTING = "acting"
 _TIDYING = "tidying"
-_TRIES_FOR_A_BOT = 20  # it may have only just been started
 _UNANSWERED = {
     "declined": "{} declined.",
     "expired": "{} did not answer.",
@@ -176,16 +175,25 @@ class Controller:
                 self._game_news(event)
         self._give_up_if_hopeless()
 
-    def find_game(self, **changes: Any) -> None:
+    def find_game(self, tries: int = 1, **changes: Any) -> None:
         """Looks for another game, with these changes to the plan that it began with."""
         self.finding = True
         if self._session.seeking:
             self._send(m.CancelSeeks(id=_TIDYING))
         if self.bot_offer:
             self.bot_offer.restart()
-        tries = _TRIES_FOR_A_BOT if "challenge" in changes else 1
         self.seeker = Seeker(replace(self._first_plan, **changes), self._session, tries=tries)
         self._ask()
+
+    def change_bot(self, name: str, tries: int) -> None:
+        """Challenges another bot on the terms of the last game. A rematch is then against it."""
+        assert self.game
+        record = self.game.record
+        terms: dict[str, Any] = {"rules": record.rules, "clock": record.clock, "rated": False}
+        terms |= {"challenge": name, "room": None, "side": self.game.side}
+        if self.against_bot:
+            self._first_plan = replace(self._first_plan, **terms)
+        self.find_game(tries, **terms)
 
     def tick(self) -> None:
         """To be called every second or so."""

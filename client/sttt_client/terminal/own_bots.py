@@ -25,12 +25,12 @@ _MOVE_SECONDS = 0.5
 
 
 class OwnBots:
-    """`house` names those that are house bots. With `paced`, a person can follow their moves."""
+    """`house` has the levels of the house bots, by name. With `paced`, a person can follow them."""
 
     def __init__(
         self, server: Server, session: Session, tasks: trio.Nursery, *, paced: bool
     ) -> None:
-        self.house: list[str] = []
+        self.house: dict[str, str] = {}
         self._server, self._session, self._tasks, self._paced = server, session, tasks, paced
         self._running: set[str] = set()
         self._sessions: dict[str, Session] = {}
@@ -47,7 +47,8 @@ class OwnBots:
         rules = (wanted.rules if wanted else None) or bot.written_for_rules
         if name not in self._running:
             self._running.add(name)
-            self.house += [name] * bot.name.startswith("house:")
+            if bot.name.startswith("house:"):
+                self.house[name] = bot.name.removeprefix("house:")
             terms = bot.written_for_rules and rules  # only a contest's bot cares
             plan = Plan(name=name, room=room, rules=terms, accept=True, challenger=me)
             player = Paced(bot, _MOVE_SECONDS) if self._paced else bot

@@ -99,6 +99,8 @@ class PlayLines:
             plain.say("\n".join([*rules_help(rules or "standard"), _COMMANDS]))
         elif line == "rematch":
             control.rematch()
+        elif line == "next":
+            self._practice.play_next_level()
         elif line in ("hint", "undo", "review") or line.split()[0] == "try":
             await self._practise(*line.split(maxsplit=1))
         elif line in _ANSWERS:
@@ -187,6 +189,8 @@ class PlayLines:
                 plain.say(ratings_line)
             if not self._scripted and not self._control.plan.tournament:
                 plain.say("Type review, rematch or quit.")
+                if level := self._practice.next_level:
+                    plain.say(f"Or type next, to play house:{level}.")
 
     def _say_once(self, topic: str, text: str) -> None:
         """A countdown is no news."""

@@ -102,6 +102,9 @@ class PlayPage:
         elif Button(key, "new game") in self._buttons():
             self._note = ""
             control.find_game()
+        elif key == "l" and self._practice.next_level:
+            self._note = ""
+            self._practice.play_next_level()
         elif key == "v":
             self._review_wanted = True
             self._practice.ask_for_review()
@@ -231,6 +234,8 @@ class PlayPage:
             parts += [control.waiting_for, control.standing]
         elif control.asked:
             parts.append("You have asked for a rematch.")
+        elif level := self._practice.next_level:
+            parts.append(f"Next, try house:{level}.")
         if control.finding:
             parts.append(control.invitation)
         return "strong" if game else "", "\n\n".join(filter(None, parts))
@@ -250,7 +255,8 @@ class PlayPage:
         elif control.finding or control.asked or not control.online:
             buttons = []
         else:
-            buttons = [Button("r", "rematch")] * (control.game is not None)
+            buttons = [Button("l", "level up")] * bool(self._practice.next_level)
+            buttons += [Button("r", "rematch")] * (control.game is not None)
             buttons += [Button("s", "new game")] * (not control.against_bot)
         return [*buttons, *[Button("v", "review")] * self._practice.may_review, HELP, QUIT]
 

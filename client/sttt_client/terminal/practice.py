@@ -1,4 +1,4 @@
-"""Learning at the terminal: hints, taking a move back, reviews, and playing on from one.
+"""Learning at the terminal: hints, take-backs, reviews, playing on from one, and the next level.
 
 A house bot is either the server's, which gives hints on request, or one that runs in this process,
 and then the engine runs here too.
@@ -6,12 +6,14 @@ and then the engine runs here too.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import trio
 
 from sttt_protocol import GameRecord, Side
 from sttt_protocol import messages as m
 from sttt_protocol.clock import NO_CLOCK
+from sttt_protocol.levels import ENGINE_LEVELS, level_after
 from sttt_protocol.notation import format_move
 from sttt_protocol.rules import SIDES
 
@@ -29,6 +31,8 @@ from .own_bots import OWN, OwnBots
 
 TAKEN_BACK = "Your move is taken back."
 _POLL_SECONDS = 0.5
+_TRIES_FOR_OWN_BOT = 20  # it may have only just been started
+_GET_THE_EXTRA = 'needs the engine extra: pip install ".[engine]"'
 _OPPONENT = "house:medium"  # for trying again a game that was not against a house bot
 
 
@@ -84,6 +88,29 @@ class Practice:
     def may_try(self) -> bool:
         return self._control.online and not (self._control.finding or self._control.playing)
 
+    @property
+    def next_level(self) -> str | None:
+        """The house level to suggest, after a win against one."""
+        game = self._control.game
+        if not game or game.record.result != game.side or game.record.tournament:
+            return None
+        if not self._is_house(game.opponent) or not self.may_try or self._control.asked:
+            return None
+        servers = game.opponent.removeprefix("house-")
+        return level_after(self._own_bots.house.get(game.opponent, servers))
+
+    def play_next_level(self) -> None:
+        """The next bot runs where the beaten one does: here, or on the server."""
+        game, level = self._control.game, self.next_level
+        if not game or not level:
+            self._control.tell("The next level comes after a win against a house bot.")
+        elif game.opponent not in self._own_bots.house:
+            self._control.change_bot(f"house-{level}", tries=1)
+        elif level in ENGINE_LEVELS and not find_spec("numba"):
+            self._control.tell(f"house:{level} {_GET_THE_EXTRA}")
+        else:
+            self._control.change_bot(self._start_own(f"house:{level}"), _TRIES_FOR_OWN_BOT)
+
     def hear(self, event: SessionEvent) -> None:
         if isinstance(event, m.Hint):
             self._show_hint(event)
@@ -125,15 +152,20 @@ class Practice:
         if not game or not self.may_try:
             self._control.tell("That has to wait until you are free to start a game.")
             return
-        bot: str | None = game.opponent
+        bot = game.opponent
         if not self._is_house(game.opponent):
-            running = self._own_bots.house
-            bot = (
-                running[0] if running else self._own_bots.start(resolve_player(_OPPONENT)).challenge
-            )
+            bot = next(iter(self._own_bots.house), None) or self._start_own(_OPPONENT)
         moves = tuple(game.record.moves[: number - 1])
         terms = {"rules": game.record.rules, "clock": NO_CLOCK, "side": SIDES[len(moves) % 2]}
-        self._control.find_game(challenge=bot, room=None, opening=moves, rated=False, **terms)
+        self._control.find_game(
+            _TRIES_FOR_OWN_BOT, challenge=bot, room=None, opening=moves, rated=False, **terms
+        )
+
+    def _start_own(self, bot: str) -> str:
+        """Gives the name to challenge."""
+        name = self._own_bots.start(resolve_player(bot)).challenge
+        assert name
+        return name
 
     def _is_house(self, name: str) -> bool:
         return name.removeprefix(OWN).startswith("house-")
@@ -168,7 +200,7 @@ class Practice:
             moves = review.moves or []
             self._reviewed = Reviewed(game.labelled_record, moves, review.turning_point, game.side)
         except ExtraMissing:
-            self._control.tell('A review needs the engine extra: pip install ".[engine]"')
+            self._control.tell(f"A review {_GET_THE_EXTRA}")
         finally:
             self.reviewing, self.progress = False, ""
 

@@ -55,7 +55,7 @@ class CreateTournament(HostRequest):
     hosted: bool | None = None
     deadline: Time | None = None
     allow_engine: bool | None = None
-    yardsticks: Annotated[list[Level], Meta(max_length=8)] | None = None
+    yardsticks: Annotated[list[Level], Meta(max_length=16)] | None = None
     seed_from: Earlier | None = None
     top: FieldSize | None = None  # of each table
     size: FieldSize | None = None  # of all tables together

@@ -25,7 +25,7 @@ _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\U0001d159"
 _ASCII_SHAPES = str.maketrans("I10", "llo")
 _RESERVED = re.compile(
     r"[ _.-]*(adm[il]n|adm[il]n[il]strator|host|moderator|server|sttt|system)[ _.-]*"
-    rf"|(house|erased)-.*|house[ _.:]({'|'.join(LEVELS)})"
+    rf"|(house|erased)-.*|house[ _.:]({'|'.join(LEVELS).translate(_ASCII_SHAPES)})"
 )
 
 

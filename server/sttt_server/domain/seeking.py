@@ -6,6 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from sttt_protocol.clock import NO_CLOCK, parse_clock
+from sttt_protocol.levels import NUMBERED_LEVELS
 
 WINDOW = 100.0
 WIDENING_PER_SECOND = 50.0
@@ -18,6 +19,7 @@ HOUSE_SEATS = {
     "house-medium": 8,
     "house-strong": 4,
     "house-master": 4,
+    **{f"house-{level}": 32 if int(level) <= 4 else 16 for level in NUMBERED_LEVELS},
 }
 HOUSE_MASTER = "house-master"
 
@@ -51,6 +53,11 @@ def pace(clock: str) -> str:
 def house_share(name: str) -> int:
     """The most games that one opponent may have with a house bot at once."""
     return HOUSE_SEATS[name] // 4
+
+
+def house_plays_rated(name: str) -> bool:
+    """The numbered levels do not. Ten more seeks would keep players from meeting one another."""
+    return name.removeprefix("house-") not in NUMBERED_LEVELS
 
 
 class Shape(NamedTuple):

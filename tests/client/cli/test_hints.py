@@ -19,6 +19,8 @@ from tests.support.server import STTT
         ("replay 1", "Did you mean 'games replay'?"),
         ("analyze 1", "Did you mean 'analyse'?"),
         ("play --against medium", "did you mean house:medium?"),
+        ("play --against 3", "did you mean house:3?"),
+        ("play --against x", "is not a bot: give"),
         ("bot house-easy", "did you mean house:easy?"),
     ],
 )
@@ -33,6 +35,7 @@ def test_what_was_meant(typed, hint):
         ("sttt bot house : me", ["medium"]),
         ("sttt match house : easy cod", ["codingame:"]),
         ("sttt play --against house : ea", ["easy"]),
+        ("sttt play --against house : 1", ["1", "10"]),
         ("sttt check my", ["files"]),
     ],
 )

@@ -5,7 +5,7 @@ import pytest
 from sttt_client import Turn
 from sttt_client.engine import house_bot, medium
 from sttt_protocol import Clock, Position
-from sttt_protocol.levels import LEVELS
+from sttt_protocol.levels import ENGINE_LEVELS, LEVELS
 from sttt_protocol.rules import RULE_SETS
 from tests.protocol.games import VECTORS, random_game
 
@@ -28,7 +28,7 @@ def turn_after(moves, rules="standard", time_left_ms=AMPLE_MS):
 
 
 def make(level, seed=1):
-    if level.startswith(("strong", "master")):
+    if level.partition("@")[0] in ENGINE_LEVELS:
         pytest.importorskip("numba")
     return house_bot(level, seed)
 

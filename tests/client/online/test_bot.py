@@ -126,13 +126,11 @@ def test_a_replaced_bot_stops_and_its_successor_takes_over_the_game(server, star
     rival = wire(server)
     rival.ask("seek")
     game = rival.expect("your_turn")["game"]
-    new = start_bot(server.address, "house:random", "--name", "alpha", "--exit-with-stdin")
+    start_bot(server.address, "house:random", "--name", "alpha")
     assert (old.exit_code(), "replaced" in old.output) == (1, True)
     rival.send("move", game=game, ply=0, move=40)
     rival.expect("moved", ply=2)
     assert rival.ask("get_lobby")["seeks"] == []
-    new.process.stdin.close()
-    assert new.exit_code() == 0
 
 
 def test_a_tournament_is_played_to_its_end(server, start_bot, wire):

@@ -1,12 +1,15 @@
 """Hints, take-backs, reviews and playing on from one, as a person meets them."""
 
 import re
+from random import Random
 
 import pytest
 
-from sttt_protocol import parse_move
+from sttt_client.engine.medium import medium_move
+from sttt_protocol import Position, format_move, parse_move
 from tests.client.engine.test_analyse import SEESAW
-from tests.server.test_house import PATIENCE, seekers
+from tests.protocol.games import random_game
+from tests.server.test_house import PATIENCE, online, seekers
 from tests.support.server import wait_until
 from tests.support.wire import Wire
 
@@ -113,3 +116,81 @@ def test_without_the_extra_a_review_says_how_to_get_it_and_hints_still_come(term
         screen.see(sight)
         screen.type(keys)
     screen.see('pip install ".[engine]"')
+
+
+def one_move_from_a_win(player, bot):
+    """Starts such a game against a server's bot. Gives its id and the winning move."""
+    games = (random_game(seed, "standard") for seed in range(20))
+    moves = next(one for one in games if Position.from_moves(one).outcome.result == "x")
+    player.ask("challenge", to=bot, side="x", opening=moves[:-1], clock={"move_ms": 600_000})
+    return player.expect("game_state")["game"], format_move(moves[-1])
+
+
+def test_a_win_against_a_server_s_level_leads_to_its_next(terminal, start_server):
+    server = start_server("--house")
+    me = Wire(server.port, PATIENCE).hello("me", human=True)
+    wait_until(lambda: {"house-1", "house-2"} <= online(me), PATIENCE)
+    _, move = one_move_from_a_win(me, "house-1")
+    screen = terminal("play", "--server", server.address, "--token", me.token, size=(60, 18))
+    screen.see("Your move")
+    screen.type(f"{move}\r")
+    screen.see("level up")
+    assert "house:2" in screen.text
+    screen.type("l")
+    screen.wait_for(lambda: "Your move" in screen.text and "house-2" in screen.text)
+    screen.type("x")
+    screen.see("rematch")
+    assert "level up" not in screen.text
+
+
+def last_game(screen):
+    """All that the line mode has said since the latest game began."""
+    return screen.output.decode(errors="replace").rpartition("You are ")[2]
+
+
+def moves_when_ready(screen, plies):
+    """Waits for the person's turn, or the game's end, after at least so many moves."""
+
+    def ready():
+        said = last_game(screen)
+        moves = [parse_move(move) for move in re.findall(r"\) plays (\w\d)", said)]
+        prompted = re.search("Your move|Type review", said.rpartition(") plays ")[2])
+        return len(moves) >= plies and prompted and [moves]
+
+    return screen.wait_for(ready)[0]
+
+
+def new_game(screen, line):
+    """Gives its heading."""
+    games = screen.output.count(b"You are ")
+    screen.type(f"{line}\r")
+    screen.wait_for(lambda: screen.output.count(b"You are ") > games)
+    return re.findall(rb"(.*)\nYou are ", screen.output)[-1].decode()
+
+
+def win_line_by_line(screen):
+    plies = 0
+    while True:
+        position = Position.from_moves(moves_when_ready(screen, plies))
+        if not position.outcome:
+            plies = position.ply + 1
+            screen.type(f"{format_move(medium_move(position, Random(1)))}\r")
+        elif position.outcome.result == last_game(screen)[0].lower():
+            return
+        else:
+            plies = 0
+            new_game(screen, "rematch")
+
+
+def test_a_win_against_an_own_level_leads_to_the_next_and_a_rematch_stays_there(terminal):
+    screen = terminal("play", "--against", "house:1", "--plain")
+    screen.see("Your move")
+    screen.type("next\r")
+    screen.see("The next level comes after a win")
+    win_line_by_line(screen)
+    screen.see("Or type next, to play house:2.")
+    for line in ("next", "rematch"):
+        assert "house-2" in new_game(screen, line)
+        screen.type("resign\r")
+        screen.wait_for(lambda: "Type review" in last_game(screen))
+        assert "type next" not in last_game(screen)

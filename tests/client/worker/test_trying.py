@@ -16,12 +16,12 @@ def test_a_test_game_prints_its_result_and_the_output_of_each_move(contest):
     def attempt(source, *flags, file="bot.py", **options):
         (contest.folder / file).write_text(source)
         team = "--tournament", "cup", "--team", "ann"
-        return contest.do("submit", file, *team, "--try", "house:random", *flags, **options)
+        return contest.do("submit", file, *team, "--try", "house:2", *flags, **options)
 
     chatty = "def choose_move(turn):\n    print('ply', turn.ply)\n    return turn.legal[0]\n"
     played = attempt(chatty + "print('loaded')\n")
     assert re.search(r"Move 1: a1, \d+ ms\n    loaded\n    ply 0\nMove 3: ", played)
-    assert re.search("house:random +(won|drew|lost) ", played)
+    assert re.search("house:2 +(won|drew|lost) ", played)
 
     flood = chatty.replace("'ply'", "'é' * 3000")
     report = json.loads(attempt(flood, "--json"))["report"]

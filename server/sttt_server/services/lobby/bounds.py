@@ -77,6 +77,8 @@ def check_can_challenge(
     ]
     own = senders.count(challenger.id)
     _check_share(own, len(senders), 2 * tx.limits.seeks, f"challenges to {target.label}")
+    if target.house and rated and not seeking.house_plays_rated(target.name):
+        raise Refusal(ErrorCode.TERMS_DIFFER, f"{target.label} plays only unrated games")
     pace = seeking.pace(clock)
     if target.house and (pace == "long" or (pace == "untimed" and rated)):
         raise Refusal(

@@ -287,7 +287,7 @@ def _enter_yardstick(tx: Transaction, tournament: Tournament, level: str) -> Non
     number = -1 - zlib.crc32(name.encode())  # no player has this id
     if not tournament.hosted:
         bot = players.by_name(tx, name)
-        if not bot or not bot.registered:
+        if not bot or not bot.house:
             why = "start the server with --house, or make the league hosted"
             raise Refusal(ErrorCode.NOT_FOUND, f"this server has no {name}: {why}")
         number = bot.id

@@ -71,7 +71,10 @@ def test_a_guest_can_come_under_a_name_in_any_script(core):
     assert guest_called(core, "House Stark").name == "The-House-Stark"
 
 
-@pytest.mark.parametrize("disguise", ["\u0412ill", "BiII", "Bi11", "\u0410dmin", "House Master"])
+@pytest.mark.parametrize(
+    "disguise",
+    ["\u0412ill", "BiII", "Bi11", "\u0410dmin", "House Master", "house:3", "House 1", "House lO"],
+)
 def test_a_guest_cannot_come_in_disguise(sqlite_core, disguise):
     sqlite_core.player("Bill")
     refusal = sqlite_core.connect().ask("hello", versions=[1], display_name=disguise)

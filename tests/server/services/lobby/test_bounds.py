@@ -78,6 +78,13 @@ def test_house_bots_leave_other_seeks_alone(core):
     assert person.expect("game_state")["o"] == "house-easy"
 
 
+def test_a_numbered_level_plays_only_unrated_games(sqlite_core):
+    house, person = house_bot(sqlite_core, "house-3"), sqlite_core.account("ann")
+    refusal = person.ask("challenge", to=house.name, rated=True)
+    assert refusal["message"] == "house-3 plays only unrated games"
+    assert person.ask("challenge", to=house.name)["type"] == "challenged"
+
+
 def test_a_house_bot_bounds_the_clock_and_each_opponents_share(sqlite_core):
     core = sqlite_core
     house, greedy = house_bot(core, "house-medium"), core.player("greedy")

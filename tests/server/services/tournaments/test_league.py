@@ -114,6 +114,10 @@ def test_a_yardstick_plays_and_takes_no_place(sqlite_core):
         lambda tx: tx.execute("UPDATE players SET name = 'house-easy' WHERE name = 'bot'"),
     )
     cup.players["house-easy"] = sqlite_core.player(token=issued["token"])
+    assert "--house" in cup.ask("add_yardstick", level="easy")["message"]  # it only has the name
+    run_job(
+        sqlite_core, lambda tx: tx.execute("UPDATE players SET house = 1 WHERE name = 'house-easy'")
+    )
     cup.do("add_yardstick", level="easy")
     assert cup.ask("add_yardstick", level="easy")["code"] == "conflict"
     cup.do("start_tournament")

@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+from sttt_protocol.levels import LEVELS
 from sttt_protocol.rules import Position
+from tests.client.terminal.test_practice import one_move_from_a_win
+from tests.server.test_house import online
 from tests.server.web.static.steps import (
     HOUR,
     PLAYABLE,
@@ -26,7 +29,7 @@ def house(tmp_path_factory):
     server = ServerProcess(tmp_path_factory.mktemp("house") / "data", "--house").start()
     try:
         looker = Wire(server.port).hello()
-        wait_until(lambda: "house-easy" in str(looker.ask("get_lobby")["online"]), 120)
+        wait_until(lambda: {"house-easy", "house-2", "house-3"} <= online(looker), 120)
         yield server
     finally:
         server.kill()
@@ -65,6 +68,42 @@ def test_a_hint_and_taking_a_move_back_with_no_clock(house, visit):
     expect(spectator).to_have_url(page.url)
     page.go_back()
     expect(button(page, "Play a friend")).to_be_visible()
+
+
+def test_the_page_knows_the_levels_in_order(house, visit):
+    page = visit(house)
+    assert page.evaluate("import('/static/js/levels.js').then((m) => m.LEVELS)") == [*LEVELS]
+
+
+def test_a_numbered_level_is_casual_and_is_not_listed_in_the_lobby(house, visit):
+    page = visit(house)
+    sign_in(page, account_of(house, "casual", human=True).token)
+    expect(page.get_by_role("link", name="house-easy").first).to_be_visible()
+    expect(page.get_by_role("link", name="house-1")).to_have_count(0)
+    press(page, "Play a bot")
+    page.get_by_label("Rated").check()
+    page.get_by_label("2", exact=True).check()
+    expect(page.get_by_label("Rated")).to_be_disabled()
+    press(page, "Start the game")
+    expect(page.locator(".player.far")).to_contain_text("house-2")
+
+
+def test_a_win_leads_to_the_next_level(house, visit):
+    player = account_of(house, "climber", human=True)
+    game, move = one_move_from_a_win(player, "house-2")
+    page = visit(house)
+    sign_in(page, player.token)
+    page.goto(f"{house.web_url}/game/{game}")
+    expect(status(page)).to_contain_text("Your move")
+    cell(page, move).click()
+    button(page, "Play level 3").dblclick(delay=100)
+    expect(page.locator(".player.far")).to_contain_text("house-3")
+    assert len(Wire(house.port).hello().ask("get_player", name="climber")["live_games"]) == 1
+    press(page, "Abort")
+    expect(button(page, "Play level 4")).to_have_count(0)
+    page.goto(house.web_url)
+    press(page, "Play a bot")
+    expect(page.get_by_label("3", exact=True)).to_be_checked()
 
 
 def finished_game(server, names=("alpha", "beta")):

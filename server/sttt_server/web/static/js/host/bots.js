@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { count, dateText } from "../format.js";
+import { LEVELS, levelText } from "../levels.js";
 import { nameOf } from "../names.js";
 import { handIn } from "../net/hand-ins.js";
 import { allPages } from "../net/pages.js";
@@ -150,13 +151,16 @@ const postNotice = (tournament, posted, redraw) =>
 
 /** @param {Named} info @param {() => void} redraw */
 export function askForYardstick({ name }, redraw) {
-  const levels = ["random", "easy", "medium", "strong", "master"].map((level) => [level, level]);
+  // An object would put keys that are bare numbers first.
+  const levels = LEVELS.map((level) => [`house:${level}`, levelText(level)]);
   ask({
     title: "Add a yardstick",
     words: "Every team plays this house bot. It takes no place, and the grades say who beat it.",
-    fields: field("Level", select("level", Object.fromEntries(levels), "medium"), null),
+    fields: field("Level, weakest first", select("house", Object.fromEntries(levels), "house:medium"), null),
     yes: "Add it",
-    send: (/** @type {Fields} */ { level }) =>
-      host.ask("add_yardstick", { tournament: name, level }).then(() => redraw()),
+    send: (/** @type {Fields} */ { house }) =>
+      host
+        .ask("add_yardstick", { tournament: name, level: house?.replace("house:", "") })
+        .then(() => redraw()),
   });
 }

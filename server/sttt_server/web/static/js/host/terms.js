@@ -82,6 +82,8 @@ const YARDSTICKS = {
   "random easy medium": "Random, easy and medium",
   "easy medium": "Easy and medium",
   "easy medium strong": "Easy, medium and strong",
+  "1 2 3 4 5": "Levels 1 to 5",
+  "2 4 6 8 10": "Levels 2, 4, 6, 8 and 10",
 };
 
 const SETTINGS = {

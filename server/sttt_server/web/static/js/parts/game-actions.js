@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { recordText } from "../game/record.js";
 import { otherSide } from "../game/rules.js";
+import { levelAfter, levelOf, levelText } from "../levels.js";
 import { nameOf } from "../names.js";
 import { mustAskForSeat } from "../net/free-seat.js";
 import { identity, keptPlayers, sideOf } from "../net/identity.js";
@@ -11,7 +12,7 @@ import { viewer } from "../net/viewer.js";
 import { paths } from "../router.js";
 import { saveFile } from "../save-file.js";
 import { icon } from "./icons.js";
-import { isHouseBot } from "./play-dialog.js";
+import { playLevel } from "./play-dialog.js";
 import { attempt, button, confirmAction } from "./widgets.js";
 
 const request = (type, fields) => attempt(() => seat.ask(type, fields));
@@ -39,7 +40,7 @@ export function gameActions(game, side, review) {
 }
 
 function practice({ game, side, myTurn }) {
-  if (game.rated || game.tournament || !isHouseBot(game[otherSide(side)])) return null;
+  if (game.rated || game.tournament || !levelOf(game[otherSide(side)])) return null;
   const ply = game.moves.length;
   const action = (label, possible, onclick) =>
     h("button", { "data-key": label, disabled: !possible, onclick }, label);
@@ -73,10 +74,12 @@ function during({ game, side, drawOffer, claimInMs }) {
 }
 
 function afterwards(game, side, review) {
+  const next = nextLevel(game, side);
   return [
+    next,
     game.tournament
       ? h("a.button.primary", { href: paths.tournament(game.tournament) }, "Tournament")
-      : rematch(game, side),
+      : rematch(game, side, next ? "" : "primary"),
     game.moves.length > 0 && !review.open && button("Review", () => review.start()),
     h(
       "button",
@@ -87,12 +90,19 @@ function afterwards(game, side, review) {
   ];
 }
 
-function rematch(game, side) {
+function nextLevel(game, side) {
+  const won = side && game.result === side && !game.tournament;
+  const level = won && !game.rematch && !rematchOffer(game) && levelAfter(game[otherSide(side)]);
+  const play = () => playLevel(level, { clock: game.clock, rules: game.rules, side });
+  return level ? button(`Play ${levelText(level)}`, attempt(play), "primary") : null;
+}
+
+function rematch(game, side, style) {
   const offer = rematchOffer(game);
   if (!offer && game.rematch)
     return h("a.button.primary", { href: paths.game(game.rematch) }, "To the rematch");
   if (!side) return null;
-  if (!offer) return button("Rematch", request("rematch", { game: game.id }), "primary");
+  if (!offer) return button("Rematch", request("rematch", { game: game.id }), style);
   const about = { challenge: offer.challenge };
   if (offer.by === identity().name) return button("Cancel", request("cancel_challenge", about));
   return [

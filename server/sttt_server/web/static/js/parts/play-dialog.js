@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { NO_CLOCK, RULES } from "../format.js";
+import { LEVELS, isNumberedBot, levelOf, levelText } from "../levels.js";
 import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
 import { seat } from "../net/seat.js";
@@ -14,24 +15,27 @@ import { empty, form, openDialog, sentence } from "./widgets.js";
 
 export const USUAL_CLOCKS = ["1+1", "3+2", "5+3", "10+5", "30+0"];
 const CLOCKS = Object.fromEntries(USUAL_CLOCKS.map((text) => [text, text]));
-const HOUSE = ["random", "easy", "medium", "strong", "master"].map((level) => `house-${level}`);
+const HOUSE = LEVELS.map((level) => `house-${level}`);
 const CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
+
+const radio = (name, value, label, checked) =>
+  h(
+    "label",
+    h("input", { type: "radio", name, value, checked: value === checked }),
+    h("span", label),
+  );
 
 function choice(name, legend, options, chosen) {
   const checked = Object.hasOwn(options, chosen) ? chosen : Object.keys(options)[0];
-  const option = ([value, label]) =>
-    h(
-      "label",
-      h("input", { type: "radio", name, value, checked: value === checked }),
-      h("span", label),
-    );
-  return h("fieldset.choice", h("legend", legend), h("div", Object.entries(options).map(option)));
+  const radios = Object.entries(options).map((option) => radio(name, ...option, checked));
+  return h("fieldset.choice", h("legend", legend), h("div", radios));
 }
 
-export const isHouseBot = (name) => HOUSE.includes(name);
-
-/** An `open` seek may leave its terms to the opponent. `untimed` offers a game with no clock. */
-function setUp({ title, action, open = false, untimed = false, first, start }) {
+/**
+ * An `open` seek may leave its terms to the opponent. `untimed` offers a game with no clock.
+ * `opponent` is given if the dialog does not ask for one.
+ */
+function setUp({ title, action, open = false, untimed = false, opponent, first, start }) {
   const memory = open ? "seek-terms" : untimed ? "bot-terms" : "terms";
   const saved =
     thisBrowser.get(memory) ?? (open ? {} : (thisBrowser.get("terms") ?? { clock: "5+3" }));
@@ -72,8 +76,8 @@ function setUp({ title, action, open = false, untimed = false, first, start }) {
     ),
   );
   const offerRated = () => {
-    const { clock, rated } = dialog.querySelector("form").elements;
-    const obstacle = whyUnrated(clock.value);
+    const { clock, rated, to } = dialog.querySelector("form").elements;
+    const obstacle = whyUnrated(clock.value, to?.value ?? opponent);
     if (obstacle) rated[0].checked = true;
     rated[1].disabled = Boolean(obstacle);
     aboutRated.textContent = obstacle ?? (rated.value ? "Anybody can watch a rated game." : "");
@@ -83,7 +87,8 @@ function setUp({ title, action, open = false, untimed = false, first, start }) {
   dialog.scrollTop = 0;
 }
 
-function whyUnrated(clock) {
+function whyUnrated(clock, opponent) {
+  if (isNumberedBot(opponent)) return "Games against the numbered levels are not rated.";
   if (!identity()?.registered) return "Rated games need an account: make one at the top right.";
   return clock === "none" ? "A rated game needs a clock." : null;
 }
@@ -139,11 +144,20 @@ export async function botsOnline() {
   };
 }
 
-const botChoice = (names, chosen) => {
-  const label = (name) => (isHouseBot(name) ? sentence(name.replace("house-", "")) : nameOf(name));
-  const options = Object.fromEntries(names.map((name) => [name, label(name)]));
-  return choice("to", "Opponent", options, chosen ?? "house-easy");
-};
+/** The numbered levels have a row of their own, beneath the others. */
+function botChoice(names, chosen) {
+  const checked = [chosen, "house-easy", names[0]].find((name) => names.includes(name));
+  const label = (name) => (levelOf(name) ? sentence(levelOf(name)) : nameOf(name));
+  const radios = (row) => row.map((name) => radio("to", name, label(name), checked));
+  const numbered = names.filter(isNumberedBot);
+  return h(
+    "fieldset.choice",
+    h("legend", "Opponent"),
+    h("div", radios(names.filter((name) => !isNumberedBot(name)))),
+    numbered.length > 0 &&
+      h("fieldset.choice.levels", h("legend", "Or a level"), h("div", radios(numbered))),
+  );
+}
 
 const noBots = (title) =>
   openDialog(
@@ -161,6 +175,17 @@ export async function playBot() {
     first: (saved) => botChoice(house.length ? house : bots.slice(0, 12), saved.to),
     start: (terms, { to }) => sendChallenge(terms, to),
   });
+}
+
+/** A casual game on the terms of the one just won. "Play a bot" then opens at this level. */
+export async function playLevel(level, { clock, rules, side }) {
+  const to = `house-${level}`;
+  if (!(await botsOnline()).house.includes(to)) {
+    const advice = "The upper levels need the engine extra on the server.";
+    return void openDialog(`${sentence(levelText(level))} is not online`, empty(advice));
+  }
+  thisBrowser.set("bot-terms", { ...thisBrowser.get("bot-terms"), to });
+  await sendChallenge({ clock, rules, side }, to);
 }
 
 /** A game with no clock against a house bot, from the position after `opening`. */
@@ -188,6 +213,7 @@ export function challenge(to) {
   setUp({
     title: `Challenge ${nameOf(to)}`,
     action: "Send the challenge",
+    opponent: to,
     start: (terms) => sendChallenge(terms, to),
   });
 }

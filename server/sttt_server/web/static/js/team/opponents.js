@@ -1,14 +1,13 @@
 // Whom to play next: the yardsticks in order, and the choice of a test game's opponent.
 
 import { fill, h } from "../dom.js";
+import { LEVELS } from "../levels.js";
 import { listen, poll } from "../lifetime.js";
 
 /** @import {TeamFeed} from "./feed.js" */
 /** @import {Yardstick} from "./types.js" */
 
-const HOUSE_BOTS = ["random", "easy", "medium", "strong", "master"].map(
-  (level) => `house:${level}`,
-);
+const HOUSE_BOTS = LEVELS.map((level) => `house:${level}`);
 const POLL_MS = 8000;
 
 export class Opponents {

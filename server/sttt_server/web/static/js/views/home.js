@@ -4,6 +4,7 @@ import { fill, h } from "../dom.js";
 import { count, termsText } from "../format.js";
 import { positionAfter } from "../game/rules.js";
 import { SAMPLE_GAME } from "../game/sample.js";
+import { isNumberedBot } from "../levels.js";
 import { poll } from "../lifetime.js";
 import { nameOf } from "../names.js";
 import { identity } from "../net/identity.js";
@@ -45,10 +46,13 @@ export function homeView(signal) {
     wall.show([...new Set([...wall.unfinished, ...ids])].slice(0, BOARDS));
     fill(wallTitle, live || !ids.length ? "Live games" : "Latest games");
     fill(noGames, !ids.length && empty("No games just now. The next one could be yours."));
-    fill(totals, `${count(lobby.game_count, "game")} in play · ${lobby.online_count} online`);
+    // The numbered levels would crowd out everybody else. "Play a bot" has them.
+    const listed = lobby.online.filter(({ name, house }) => !(house && isNumberedBot(name)));
+    const present = lobby.online_count - (lobby.online.length - listed.length);
+    fill(totals, `${count(lobby.game_count, "game")} in play · ${present} online`);
     fill(seeks, seekList(lobby.seeks));
     waiting.hidden = !seeks.childElementCount;
-    fill(online, onlineList(lobby.online));
+    fill(online, onlineList(listed));
   });
   poll(signal, 2000, async () => {
     fill(tournaments, tournamentList((await viewer.ask("get_tournaments")).tournaments, 4));
