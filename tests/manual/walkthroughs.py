@@ -69,7 +69,7 @@ def playing(reader):
     reader.serve()
     reader.start("sttt bot house:random --name rival --games 1")
     assert "rival" in reader.run("sttt play\n", input="resign\n")
-    assert "house-medium" in reader.run("house:medium", input="resign\n")
+    assert "house-1" in reader.run("house:1", input="resign\n")
     assert "e5" in reader.run("printf")
     assert "e5" in reader.run_inline("games show last")
 

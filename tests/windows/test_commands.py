@@ -113,9 +113,9 @@ def test_a_bot_plays_the_house_which_ends_with_the_server(serve, windows):
     wait_until(lambda: "house-random" in str(visitor.ask("get_lobby")) or time.sleep(0.2), 300)
     flags = "--challenge", "house-random", "--games", "1", "--server", server.address
     assert "house-random" in output_of(windows("bot", "house:random", *flags, *PATIENT))
-    assert wine_processes("house-random")
+    assert wine_processes("sttt_client.online.house")
     server.kill()
-    wait_until(lambda: not wine_processes("house-random"), 60)
+    wait_until(lambda: not wine_processes("sttt_client.online.house"), 60)
 
 
 def test_a_full_server_says_so_and_plays_on(serve):
