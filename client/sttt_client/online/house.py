@@ -8,6 +8,10 @@ import sys
 
 import msgspec
 
+from sttt_protocol.levels import NUMBERED_LEVELS
+
+from ..bots.queued import DeadlineQueue, Queued
+from ..bots.resolve import resolve_player
 from ..errors import ClientError
 from ..sdk.plan import Plan
 from ..system import read_stdin
@@ -24,19 +28,22 @@ class Order(msgspec.Struct):
 
 
 async def _serve() -> None:
-    unread = b""
+    unread, queue = b"", DeadlineQueue()
     async with background_tasks() as tasks:
         while data := await read_stdin(4096):
             *lines, unread = (unread + data).split(b"\n")
             for line in lines:
-                tasks.start_soon(_play, msgspec.json.decode(line, type=Order))
+                tasks.start_soon(_play, msgspec.json.decode(line, type=Order), queue)
 
 
-async def _play(order: Order) -> None:
+async def _play(order: Order, queue: DeadlineQueue) -> None:
+    bot = resolve_player(f"house:{order.level}")
+    if order.level in NUMBERED_LEVELS:
+        bot = Queued(bot, queue)
     plan = Plan(token=order.token, parallel=order.seats, accept=True, rated=order.rated)
     reason = "it stopped"
     try:
-        await run_bot(f"house:{order.level}", order.server, plan)
+        await run_bot(bot, order.server, plan)
     except ClientError as error:
         reason = str(error)
     sys.stdout.buffer.write(msgspec.json.encode([order.level, reason]) + b"\n")
