@@ -20,15 +20,15 @@ class Level(NamedTuple):
 # After a change here, or to either search or the weights, run `python -m bench.strength ladder`.
 LADDER = {
     # house:medium's search. The error is in its units, in which a small board is worth about 0.4.
-    "1": Level(nodes=1, error=1.6),
-    "2": Level(nodes=1, error=0.7),
-    "3": Level(nodes=30, error=0.66),
-    "4": Level(nodes=70, error=0.45),
+    "1": Level(nodes=1, error=1.8),
+    "2": Level(nodes=1, error=0.6),
+    "3": Level(nodes=30, error=0.7),
+    "4": Level(nodes=70, error=0.44),
     "5": Level(nodes=200, error=0.24),
     # house:master's search. The error is in expected points.
-    "6": Level(nodes=3, error=0.07),
-    "7": Level(nodes=10, error=0.06),
-    "8": Level(nodes=30, error=0.05),
+    "6": Level(nodes=3, error=0.06),
+    "7": Level(nodes=9, error=0.06),
+    "8": Level(nodes=28, error=0.05),
     "9": Level(nodes=130, error=0.04),
     "10": Level(nodes=900, error=0.03),
 }
