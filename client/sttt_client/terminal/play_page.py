@@ -255,10 +255,12 @@ class PlayPage:
         elif control.finding or control.asked or not control.online:
             buttons = []
         else:
-            buttons = [Button("l", "level up")] * bool(self._practice.next_level)
+            buttons = [Button("l", "harder")] * bool(self._practice.next_level)
             buttons += [Button("r", "rematch")] * (control.game is not None)
             buttons += [Button("s", "new game")] * (not control.against_bot)
-        return [*buttons, *[Button("v", "review")] * self._practice.may_review, HELP, QUIT]
+        buttons += [Button("v", "review")] * self._practice.may_review
+        crowded = bool(self._practice.next_level) and not control.against_bot
+        return [*buttons, *[HELP] * (not crowded), QUIT]
 
 
 def _nearest(moves: list[int], cell: int) -> int:

@@ -134,13 +134,13 @@ def test_a_win_against_a_server_s_level_leads_to_its_next(terminal, start_server
     screen = terminal("play", "--server", server.address, "--token", me.token, size=(60, 18))
     screen.see("Your move")
     screen.type(f"{move}\r")
-    screen.see("level up")
-    assert "house:2" in screen.text
+    screen.see("harder")
+    assert "house:2" in screen.text and "quit" in screen.text
     screen.type("l")
     screen.wait_for(lambda: "Your move" in screen.text and "house-2" in screen.text)
     screen.type("x")
     screen.see("rematch")
-    assert "level up" not in screen.text
+    assert "harder" not in screen.text
 
 
 def last_game(screen):
@@ -194,3 +194,12 @@ def test_a_win_against_an_own_level_leads_to_the_next_and_a_rematch_stays_there(
         screen.type("resign\r")
         screen.wait_for(lambda: "Type review" in last_game(screen))
         assert "type next" not in last_game(screen)
+
+
+def test_without_the_extra_the_next_level_says_how_to_get_it(terminal, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['numba'] = None")
+    screen = terminal("play", "--against", "house:5", "--plain", env={"PYTHONPATH": str(tmp_path)})
+    win_line_by_line(screen)
+    screen.type("next\r")
+    screen.see('house:6 needs the engine extra: pip install ".[engine]"')
+    assert "house-5" in new_game(screen, "rematch")

@@ -7,7 +7,7 @@ from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol import messages as m
 from sttt_protocol.clock import DEFAULT_CLOCK, Clock
 from sttt_protocol.formats import FORMATS, OWN_SETTINGS
-from sttt_protocol.levels import parse_level
+from sttt_protocol.levels import ENGINE_LEVELS, parse_level
 
 from ...domain.tournament import advance, formats, openings
 from ...domain.tournament.actions import Change
@@ -288,7 +288,8 @@ def _enter_yardstick(tx: Transaction, tournament: Tournament, level: str) -> Non
     if not tournament.hosted:
         bot = players.by_name(tx, name)
         if not bot or not bot.house:
-            why = "start the server with --house, or make the league hosted"
+            extra = " and the engine extra" * (level in ENGINE_LEVELS)
+            why = f"start the server with --house{extra}, or make the league hosted"
             raise Refusal(ErrorCode.NOT_FOUND, f"this server has no {name}: {why}")
         number = bot.id
     entrant = repository.entrant_named(tx, tournament, name)
