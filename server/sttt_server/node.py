@@ -1,8 +1,7 @@
 """Runs the core's loop under trio, with real sockets, real time and the store's threads.
 
-With nothing to do, the loop sleeps in trio until a socket is ready. While it has commits to make,
-it waits for them, and for more moves to gather, without trio: a pass through trio costs as much as
-several moves. Each such wait is GATHER_MS at most, and is charged to nobody.
+With nothing to do, the loop sleeps in trio until a socket is ready. While work keeps coming, it
+waits for its sockets without trio, since a pass through trio costs about as much as a move.
 """
 
 import time
@@ -14,7 +13,6 @@ import trio
 from sttt_protocol import ErrorCode, Refusal
 from sttt_protocol.messages import AdminTokenFile
 
-from .core.pace import GATHER_MS
 from .core.turn import Core
 from .core.upkeep import STOPPING
 from .net.poller import Poller
@@ -27,6 +25,7 @@ from .store.writer import Writer
 T = TypeVar("T")
 SETTLE_SECONDS = 2.0
 GOODBYE_SECONDS = 0.3
+LULL_SECONDS = 0.005  # with no work for this long, the loop goes back to trio
 TRIO_SECONDS = 0.04  # the longest that a busy loop keeps trio's other tasks waiting
 
 
@@ -45,7 +44,7 @@ class Node:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._commits.store.listen, self._on_mail)
                 while True:
-                    await self._serve_while_busy()
+                    self._serve_while_busy()
                     if self.core.upkeep.drained:
                         self.stopping.set()
                     await self.poller.wait(self.core.next_turn_ms() / 1000)
@@ -53,27 +52,15 @@ class Node:
             self.poller.close()
             self._pipeline.stop(SETTLE_SECONDS)
 
-    async def _serve_while_busy(self) -> None:
-        core, commits = self.core, self._commits
-        core.turn()
-        began = yielded = time.monotonic()
-        while commits.busy or commits.pace.gathering:
-            if commits.busy and not core.serve_audience():
-                self._pipeline.wait_for_commit(GATHER_MS / 1000)
-            if commits.pace.gathering:
-                core.announce()
-            if time.monotonic() > yielded + TRIO_SECONDS:
-                await trio.lowlevel.checkpoint()
-                yielded = time.monotonic()
-            if commits.pace.gathering:
-                self._sleep_until(began + commits.pace.gap_ms / 1000)
-            began = time.monotonic()
-            core.turn(after_wait=True)
-
-    def _sleep_until(self, when: float) -> None:
-        while (rest := when - time.monotonic()) > 0:
-            if not self.core.serve_audience():
-                time.sleep(rest)
+    def _serve_while_busy(self) -> None:
+        until = time.monotonic() + TRIO_SECONDS
+        # Other nodes' news is heard through trio, or else fetched by a commit.
+        alone = self._commits.store.kind == "sqlite"
+        self.core.turn()
+        while (alone or self._commits.busy) and time.monotonic() < until:
+            if not self.poller.block(LULL_SECONDS):
+                break
+            self.core.turn()
 
     def _on_mail(self) -> None:
         self._commits.note_mail()

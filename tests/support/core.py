@@ -52,7 +52,7 @@ class NoSockets:
     def flush(self, *_):
         pass
 
-    flush_delayed = flush_audience = keep_up = pause = wake = flush
+    flush_delayed = flush_audience = keep_up = wake = flush
 
 
 class Core:
@@ -62,7 +62,8 @@ class Core:
         self.real_ms = 0
         self.epoch_ms = 1_800_000_000_000  # change it to make the system clock jump
         self.stalled = False  # while set, no commit finishes
-        self.crowded = False  # while set, it turns as a gathering node does, with one job a batch
+        self.crowded = False  # while set, a batch has room for only one job
+        self.quick_disk = False  # while set, the loop comes to commit moves itself
         self.clients = []
         self.start()
         # While this is open, SQLite does none of the tidying that a real crash would skip.
@@ -105,13 +106,13 @@ class Core:
         self.start()
 
     def settle(self):
+        self.pipeline.writer.quick_seconds = math.inf if self.quick_disk else 0
         self.turn()
         while not self.stalled and (self.pipeline.waiting or self.pipeline.completed):
             self.pipeline.finish_commit()
             if self.crowded:
                 self.store.job_seconds = 0
-                self.loop.announce()
-            self.turn(after_wait=self.crowded)
+            self.turn()
 
     def wait(self, ms, *, settle_at_end=True):
         end = self.real_ms + ms

@@ -20,5 +20,5 @@ class SteadyClock:
         self.real_ms, self.arrival = real_ms, self.now
 
     def backdate(self, arrival: int) -> None:
-        """Until the next reading: the server chose not to look since then, so nobody pays."""
+        """Until the next reading: the server was too busy to look since then, so nobody pays."""
         self.arrival = arrival

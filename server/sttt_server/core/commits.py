@@ -4,6 +4,9 @@ One batch fills while at most one other is being committed, so whatever arrives 
 shares the next. A batch stores all its moves, but only the jobs that fit in a few milliseconds: the
 rest lead the next batch. So jobs keep their order, and no pile of them holds up a move.
 
+While the disk is quick, moves go ahead in a batch of their own, which the loop commits itself: to
+hand it to the writer's thread and back would cost about as much as the commit.
+
 Each move and job gets the next *ticket*, and it has been announced once `published` has reached
 that. Sessions keep their replies in order by that number alone.
 """
@@ -18,9 +21,7 @@ from sttt_protocol import Refusal
 from ..store.base import Batch, Job, MoveEntry, Transaction
 from ..store.notices import Notice
 from ..store.pipeline import Pipeline
-from .answers import AnswerWait
 from .clock import SteadyClock
-from .pace import Pace
 from .preparations import Preparations
 
 T = TypeVar("T")
@@ -44,17 +45,17 @@ def _guarded(function: Callable[..., object], *arguments: object) -> None:
 
 class Commits:
     def __init__(self, pipeline: Pipeline, clock: SteadyClock) -> None:
-        self._pipeline, self._writer, self._clock = pipeline, pipeline.writer, clock
+        self._pipeline, self.writer, self._clock = pipeline, pipeline.writer, clock
         self.store = pipeline.writer.store
         self.look_up, self.start_draining = pipeline.look_up, pipeline.writer.start_draining
         self.after_publishing = pipeline.call_later  # from a job's callback
         self.node = self.store.node
         self.issued = self.published = 0  # tickets
-        self.count = self.total_ms = self.moves = 0  # for the metrics
-        self.pace, self.answer_wait = Pace(), AnswerWait()
+        self.count = self.moves = 0  # for the metrics
         self.preparations = Preparations(self.look_up, self.submit, _report)
         self._filling = Batch()
-        self._busy_since: int | None = None
+        self.busy = False  # a batch is being committed
+        self._busy_since = 0
         self._busy_until = 0  # the last ticket of the batch that is being committed
         self._has_mail = False
 
@@ -79,15 +80,24 @@ class Commits:
         """Another node has news for this one, which only a transaction can fetch."""
         self._has_mail = True
 
+    def commit_moves(self) -> None:
+        """Commits the waiting moves on this thread, without the jobs, if that should be quick."""
+        if self._filling.moves and self.writer.quick and not self.busy:
+            batch = self._take_filling()
+            batch.leave_jobs_from(0)
+            self._pipeline.commit_here(batch)
+
     def start_next(self) -> None:
-        """Hands the filling batch to the writer, if that is free."""
+        """Hands the filling batch to the writer's thread, if that is free."""
         batch = self._filling
-        if self._busy_since is None and (batch.moves or batch.jobs or self._has_mail):
-            self._busy_since, self._has_mail = self._clock.real_ms, False
-            self._filling, self._busy_until = Batch(), self.issued
-            if self.pace.holds_jobs(batch, self._clock.real_ms):
-                batch.leave_jobs_from(0)
-            self._pipeline.commit(batch)
+        if not self.busy and (batch.moves or batch.jobs or self._has_mail):
+            self._pipeline.commit(self._take_filling())
+
+    def _take_filling(self) -> Batch:
+        batch, self._filling = self._filling, Batch()
+        self.busy, self._has_mail = True, False
+        self._busy_since, self._busy_until = self._clock.real_ms, self.issued
+        return batch
 
     def take_committed(self) -> Batch | None:
         """The batch that the writer has finished. Pass it to `publish` or `abandon`."""
@@ -96,13 +106,8 @@ class Commits:
         if batch.crash:
             raise batch.crash
         self.count += 1
-        took_ms = self._clock.real_ms - (self._busy_since or 0)
-        self.total_ms += took_ms
-        self.answer_wait.count_commit(took_ms)
         self.moves += len(batch.moves) - len(batch.conflicts)
-        self.pace.count(batch.moves, self._clock.real_ms)
-        self.pace.count_jobs(batch, self._clock.real_ms)
-        self._busy_since = None
+        self.busy = False
         return batch
 
     def publish(
@@ -113,6 +118,11 @@ class Commits:
             _guarded(deliver, notice)
         play(batch)
         self._filling.jobs[:0] = left_over = batch.left_over
+        if batch.jobs:
+            self._publish_jobs(batch, deliver)
+        self.published = left_over[0].ticket - 1 if left_over else self._busy_until
+
+    def _publish_jobs(self, batch: Batch, deliver: Callable[[Notice], None]) -> None:
         asked = (wanted for job in batch.jobs if not job.error for wanted in job.follow_ups)
         follow_ups = dict.fromkeys(asked)
         for wanted in follow_ups:
@@ -128,7 +138,6 @@ class Commits:
         for wanted in follow_ups:
             if not wanted.reads_first:
                 self.submit(wanted.run)
-        self.published = left_over[0].ticket - 1 if left_over else self._busy_until
 
     def abandon(self, lost: Batch, refusal: Refusal) -> None:
         """After an eviction: fails all that was queued under the old node id."""
@@ -142,35 +151,25 @@ class Commits:
             _guarded(callback)
 
     @property
-    def queued_moves(self) -> int:
-        return len(self._filling.moves)
-
-    @property
-    def busy(self) -> bool:
-        return self._busy_since is not None
-
-    @property
     def idle(self) -> bool:
-        return self._busy_since is None and not (self._filling.moves or self._filling.jobs)
+        return not self.busy and not (self._filling.moves or self._filling.jobs)
 
     def trouble(self) -> str | None:
         """Why nothing is being stored, if that is so."""
-        stalled = "a commit is taking too long" if self._busy_for(STALL_MS) else None
-        return self._writer.trouble or stalled
+        stalled = self.busy and self._clock.real_ms - self._busy_since > STALL_MS
+        return self.writer.trouble or ("a commit is taking too long" if stalled else None)
 
     @property
     def disk_trouble(self) -> str | None:
         """Why SQLite cannot write, if that is so. It can still read."""
-        return self._writer.trouble if self.store.kind == "sqlite" else None
+        return self.writer.trouble if self.store.kind == "sqlite" else None
 
     @property
     def cut_off(self) -> bool:
         """Whether the database has been away for so long that other nodes may be reaching it."""
-        return self.store.kind == "postgres" and self._busy_for(CUT_OFF_MS)
-
-    def _busy_for(self, ms: int) -> bool:
-        return self._busy_since is not None and self._clock.real_ms - self._busy_since > ms
+        away = self.busy and self._clock.real_ms - self._busy_since > CUT_OFF_MS
+        return away and self.store.kind == "postgres"
 
     @property
     def draining(self) -> bool:
-        return self._writer.draining
+        return self.writer.draining

@@ -86,7 +86,6 @@ class LiveGames:
         self._limits, self._clock, self._commits = limits, clock, commits
         self._presence, self._watching = presence, watching
         self.finished = 0  # for the metrics
-        self.turns_sent = 0  # to this node's players, before the latest `start_clocks`
         self._stalled_ms = clock.real_ms - clock.now  # in all, when screens were last told
         self.forget_all()
 
@@ -204,8 +203,7 @@ class LiveGames:
 
     def publish(self, batch: Batch) -> None:
         conflicts = batch.conflicts
-        busy = len(batch.moves) >= BUSY_BATCH and not self._commits.pace.gathering
-        echo: When = "soon" if busy else "now"
+        echo: When = "soon" if len(batch.moves) >= BUSY_BATCH else "now"
         for number, _, move, spent_ms in batch.moves:
             game, request, settled = self._storing.pop(number)
             if number in conflicts:
@@ -228,8 +226,8 @@ class LiveGames:
         referee = game.referee
         referee.record(move, spent_ms)
         moved = encode(serving.moved(game.key, referee))
-        self._presence.send(game.players[~referee.position.ply & 1], moved, echo)
         self._begin_turn(game, moved)
+        self._presence.send(game.players[~referee.position.ply & 1], moved, echo)
         if game.key in self._watching.audiences:
             self._watching.send(game.key, moved)
 
@@ -248,9 +246,8 @@ class LiveGames:
 
     def start_clocks(self) -> None:
         """Called when the turns have been written out, so that nobody pays for the writing."""
-        now, self.turns_sent = self._clock.now, 0
+        now = self._clock.now
         for game in self._turns_begun:
-            self.turns_sent += game.timed_here[game.referee.position.ply & 1]
             if self._returning or now + game.referee.allowed_ms < game.alarm:
                 self._run_clock(game, now)
             else:

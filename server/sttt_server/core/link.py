@@ -74,9 +74,6 @@ class Network(Protocol):
     def flush_audience(self) -> bool:
         """Sends some of what was written for "last". False if there was none."""
 
-    def pause(self, seconds: float) -> None:
-        """Blocks, so that more can arrive."""
-
     def wake(self) -> None:
         """Asks for another turn at once."""
 

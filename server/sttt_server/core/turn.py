@@ -1,14 +1,15 @@
 """The one loop. The server and the simulation both run `Core.turn`, and its order is everything.
 
 1. Read before flags are checked, so that a move which has arrived is never late.
-2. Publish what the store has committed, serve requests that waited for that, and write it out.
-3. Only then start the clocks of the turns just sent, so that nobody pays for the writing.
-4. Hand the next batch to the store.
-5. Serve spectators last, with the clocks stopped.
+2. Commit the moves that have come, here and now, if the disk is quick.
+3. Publish what is committed, serve requests that waited for that, and write it out.
+4. Only then start the clocks of the turns just sent, so that nobody pays for the writing.
+5. Hand whatever is still to be stored to the writer's thread.
+6. Serve spectators last, with the clocks stopped.
 
-There is no task or `await` for a move, a game or a connection. A turn blocks for about 2 ms at
-most (see `answers`). Call it when a socket is ready, when the store has finished something, and
-after `next_turn_ms`.
+There is no task or `await` for a move, a game or a connection, and a turn waits for nothing but
+the sync in step 2. Call it when a socket is ready, when the store has finished something, and after
+`next_turn_ms`.
 """
 
 import itertools
@@ -23,7 +24,6 @@ from ..settings import Settings
 from ..store.base import Batch
 from ..store.notices import Dismiss, GameEnded, Logged, MoveMade, Notice, Renamed, Snapshot, Tell
 from ..store.pipeline import Pipeline
-from . import answers
 from .clock import TICK_MS
 from .link import Link, Network
 from .requests import Requests
@@ -50,45 +50,33 @@ class Core:
         self.upkeep = Upkeep(self.state)
         self._requests = Requests(self.state, self.upkeep, token_file)
         self._serials = itertools.count(1)
-        self._tick_at = self._upkeep_at = self._read_at = 0
+        self._tick_at = self._upkeep_at = self._last_turn_ms = 0
 
     def connect(self, link: Link) -> Session:
         return Session(link, next(self._serials), self._requests, self.state)
 
-    def turn(self, *, after_wait: bool = False) -> None:
-        """After a wait of the server's own, moves count as having come when it last read."""
-        network, state, clock = self._network, self.state, self.state.clock
+    def turn(self) -> None:
+        network, state = self._network, self.state
+        clock, commits = state.clock, state.commits
         self.read_clock()
         if clock.real_ms >= self._tick_at or clock.real_ms >= self._upkeep_at:
             self._tick()
-        if after_wait:
-            clock.backdate(self._read_at)
-        self._read_at = clock.now
+        began = clock.now
+        clock.backdate(began - self._last_turn_ms)  # a move may have waited through all of that
         network.read()
         state.games.check_flags()
-        if self.announce() and not state.commits.pace.gathering:
-            self._read_answers()
-            network.flush()
-        state.commits.start_next()
-        self.serve_audience()
+        if commits.busy and self._announce():
+            clock.backdate(began)
+            network.read()  # quick players have answered already, and can share the next commit
+        commits.commit_moves()
+        self._announce()
+        commits.start_next()
+        if network.flush_audience():
+            clock.advance(self._real_ms(), paused=True)
+        self._last_turn_ms = clock.now - began
 
-    def _read_answers(self) -> None:
-        """Quick players have answered by now, or soon will, and one commit costs less than two."""
-        network, commits, began = self._network, self.state.commits, self.state.clock.real_ms
-        turns, queued = self.state.games.turns_sent, commits.queued_moves
-        network.read()
-        if not commits.answer_wait.is_worthwhile(turns, queued, began):
-            return
-        for _ in range(answers.STEPS):
-            if commits.queued_moves >= queued + turns or self._real_ms() > began + answers.MOST_MS:
-                break
-            network.pause(answers.STEP_SECONDS)
-            network.read()
-        commits.answer_wait.count_wait(turns, commits.queued_moves - queued, began)
-        self.read_clock()  # only now, so that no answer pays for the wait; and no commit does
-
-    def announce(self) -> bool:
-        """Steps 2 and 3. True if a batch was published."""
+    def _announce(self) -> bool:
+        """Steps 3 and 4. True if a batch was published."""
         network, state = self._network, self.state
         if batch := state.commits.take_committed():
             self._publish(batch)
@@ -96,7 +84,7 @@ class Core:
         if state.shares.begin_rounds():
             network.wake()
         network.flush()
-        if batch:
+        if batch and batch.moves:
             network.flush_delayed(ECHO_COMMITS)
         self.read_clock()
         state.games.start_clocks()
@@ -111,17 +99,11 @@ class Core:
             due += EMPTY_NODE_DELAY_MS
         return max(0, due - self.state.clock.real_ms)
 
-    def serve_audience(self) -> bool:
-        """Step 5, for a few spectators. False if none was waiting."""
-        if served := self._network.flush_audience():
-            self.state.clock.advance(self._real_ms(), paused=True)
-        return served
-
     def _tick(self) -> None:
         commits, real_ms = self.state.commits, self.state.clock.real_ms
         self._tick_at = real_ms - real_ms % TICK_MS + TICK_MS
-        if commits.idle or commits.trouble():
-            self._network.flush_delayed(0)  # no commit is coming to share a packet with
+        # Ticks count as commits do, so that a `moved` leaves even if no more moves are stored.
+        self._network.flush_delayed(0 if commits.idle else ECHO_COMMITS)
         if real_ms >= self._upkeep_at:
             self._upkeep_at = real_ms - real_ms % UPKEEP_MS + UPKEEP_MS
             self.upkeep.run()

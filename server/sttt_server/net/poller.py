@@ -2,7 +2,6 @@
 
 import errno
 import socket
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -43,7 +42,7 @@ class Poller:
     def __init__(self, settings: Settings, real_ms: Callable[[], int]) -> None:
         self._shared = shared = Connections(settings, real_ms)
         self._selector, self.connections = shared.selector, shared.open
-        self.wait, self.read = shared.selector.wait, shared.read
+        self.wait, self.block, self.read = shared.selector.wait, shared.selector.block, shared.read
         self.flush, self.flush_delayed = shared.outgoing.flush, shared.outgoing.flush_delayed
         self._listeners: list[socket.socket] = []
         self._accepting = True
@@ -51,11 +50,8 @@ class Poller:
         self._wake_out.setblocking(False)
         self._selector.add(self._wake_in.fileno(), partial(self._wake_in.recv, 4096))
 
-    def pause(self, seconds: float) -> None:
-        time.sleep(seconds)
-
     def wake(self) -> None:
-        """Ends a `wait`. Any thread may call this."""
+        """Ends a `wait` or a `block`. Any thread may call this."""
         with suppress(OSError):
             self._wake_out.send(b"!")
 

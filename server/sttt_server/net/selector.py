@@ -23,6 +23,10 @@ class Selector:
         self._poll.unregister(fd)
         del self._handlers[fd]
 
+    def block(self, seconds: float) -> bool:
+        """Waits without trio until a socket is ready. False if none was in time."""
+        return bool(self._poll.poll(seconds, 1))
+
     def dispatch(self) -> None:
         handlers = self._handlers
         for fd, _ in self._poll.poll(0, len(handlers)):

@@ -3,9 +3,8 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any
 
 from .base import Batch, Database, Reader
@@ -22,8 +21,7 @@ class Pipeline:
         self.writer = writer
         self.committed: deque[Batch] = deque()
         self.completed: deque[Callable[[], None]] = deque()
-        self._wake, self._awaited = wake, False
-        self._finished: SimpleQueue[None] = SimpleQueue()
+        self._wake = wake
         self._batches: SimpleQueue[Batch | None] = SimpleQueue()
         self._lookups: SimpleQueue[Lookup | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
@@ -49,6 +47,13 @@ class Pipeline:
     def commit(self, batch: Batch) -> None:
         self._batches.put(batch)
 
+    def commit_here(self, batch: Batch) -> None:
+        """Tries once on the caller's thread. Waiting out a failure is left to the writer's."""
+        if self.writer.try_once(batch):
+            self.committed.append(batch)
+        else:
+            self.commit(batch)
+
     def look_up(self, lookup: Lookup) -> None:
         self._lookups.put(lookup)
 
@@ -63,18 +68,7 @@ class Pipeline:
 
     def _done(self, batch: Batch) -> None:
         self.committed.append(batch)
-        if self._awaited:
-            self._finished.put(None)
-        else:
-            self._wake()
-
-    def wait_for_commit(self, seconds: float) -> None:
-        """Blocks, which costs less than being woken. Call `take_committed` afterwards."""
-        self._awaited = True
-        if not self.committed:
-            with suppress(Empty):
-                self._finished.get(timeout=seconds)
-        self._awaited = False
+        self._wake()
 
     def _read(self, reader: Reader) -> None:
         while lookup := self._lookups.get():

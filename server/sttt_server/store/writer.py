@@ -1,6 +1,7 @@
 """Group commit: all that is waiting goes into one transaction, and nobody hears of it before."""
 
 import threading
+import time
 from collections.abc import Callable
 from queue import SimpleQueue
 
@@ -15,13 +16,17 @@ log = structlog.get_logger()
 
 
 class Writer:
-    """Commits batches, one at a time, on its own thread or in `commit`."""
+    """Commits batches, one at a time, on its own thread or on the caller's."""
+
+    quick_seconds = 0.001  # about as long as the loop may stand still for a commit
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store = store
         self.limits = limits
         self.draining = False
         self.trouble: str | None = None  # why commits are failing
+        self.quick = False  # the latest commit of moves alone was quick, and crossed no network
+        self.seconds = 0.0  # spent on commits, for the metrics
         self._stopping = threading.Event()
 
     def serve(self, batches: SimpleQueue[Batch | None], on_done: Callable[[Batch], None]) -> None:
@@ -40,9 +45,20 @@ class Writer:
         """Ends the retries, so that the server can stop while the database is away."""
         self._stopping.set()
 
+    def try_once(self, batch: Batch) -> bool:
+        """Commits a batch of moves. If that fails, pass the batch to `commit`."""
+        began = time.perf_counter()
+        try:
+            self.store.attempt(batch, self.limits, self.draining)
+        except Unavailable as error:
+            self._note_trouble(error)
+            return False
+        self._note_time(batch, time.perf_counter() - began)
+        return True
+
     def commit(self, batch: Batch) -> None:
         """Returns only when the batch is durable, however long the store is unavailable."""
-        recovering = False
+        began, recovering = time.perf_counter(), self.trouble is not None
         while True:
             try:
                 if recovering and self.store.recover(batch):
@@ -56,11 +72,21 @@ class Writer:
             except Evicted:
                 batch.evicted, recovering = True, False
             except Unavailable as error:
-                if self.trouble is None:
-                    log.error("store_unavailable", error=str(error))
-                self.trouble, recovering = str(error), True
+                self._note_trouble(error)
+                recovering = True
                 if self._stopping.wait(RETRY_SECONDS):
                     raise
         if self.trouble is not None:
             log.info("store_available")
             self.trouble = None
+        self._note_time(batch, time.perf_counter() - began)
+
+    def _note_trouble(self, error: Unavailable) -> None:
+        if self.trouble is None:
+            log.error("store_unavailable", error=str(error))
+        self.trouble, self.quick = str(error), False
+
+    def _note_time(self, batch: Batch, seconds: float) -> None:
+        self.seconds += seconds
+        if not batch.jobs:
+            self.quick = seconds < self.quick_seconds and self.store.kind == "sqlite"

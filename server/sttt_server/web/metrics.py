@@ -23,7 +23,7 @@ def render(state: State, connections: int) -> bytes:
         Gauge("sttt_store_up", "1 while commits succeed", commits.trouble() is None),
         Total("sttt_moves", "Moves stored by this node", commits.moves),
         Total("sttt_games_finished", "Games played or watched here that ended", games.finished),
-        Summary("sttt_commit_seconds", "Commits", commits.count, commits.total_ms / 1000),
+        Summary("sttt_commit_seconds", "Commits", commits.count, commits.writer.seconds),
         refusals,
         *ProcessCollector(registry=None).collect(),
     ]

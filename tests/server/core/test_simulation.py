@@ -124,7 +124,7 @@ class World:
 
 @pytest.mark.parametrize("seed", range(6))
 def test_everything_adds_up(sqlite_core, seed):
-    sqlite_core.crowded = seed % 3 == 2
+    sqlite_core.crowded, sqlite_core.quick_disk = seed % 3 == 2, seed % 2 == 1
     reasons = World(sqlite_core, seed).run().audit()
     assert {"line", "resign", "timeout"} <= reasons.keys()
 

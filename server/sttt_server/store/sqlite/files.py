@@ -88,8 +88,8 @@ def open_database(path: Path, before_upgrade: Callable[[], object]) -> SqliteLin
             _look_over(link)
             link.rows("PRAGMA synchronous = FULL")
             link.rows("PRAGMA journal_mode = WAL")
-            # A checkpoint delays a commit or two. This keeps those under one in a hundred.
-            link.rows("PRAGMA wal_autocheckpoint = 4000")
+            # A checkpoint holds moves up for milliseconds, so it must meet under one in a hundred.
+            link.rows("PRAGMA wal_autocheckpoint = 10000")
             if stored_format(link.rows, SQLITE_MIGRATIONS) < len(SQLITE_MIGRATIONS):
                 before_upgrade()
             _migrate(link)
