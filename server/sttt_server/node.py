@@ -47,20 +47,25 @@ class Node:
                     self._serve_while_busy()
                     if self.core.upkeep.drained:
                         self.stopping.set()
-                    await self.poller.wait(self.core.next_turn_ms() / 1000)
+                    if self._commits.busy:
+                        await trio.lowlevel.checkpoint()
+                    else:
+                        await self.poller.wait(self.core.next_turn_ms() / 1000)
         finally:
             self.poller.close()
             self._pipeline.stop(SETTLE_SECONDS)
 
     def _serve_while_busy(self) -> None:
         until = time.monotonic() + TRIO_SECONDS
-        # Other nodes' news is heard through trio, or else fetched by a commit.
-        alone = self._commits.store.kind == "sqlite"
         self.core.turn()
-        while (alone or self._commits.busy) and time.monotonic() < until:
-            if not self.poller.block(LULL_SECONDS):
-                break
+        while time.monotonic() < until and self._has_more_work():
             self.core.turn()
+
+    def _has_more_work(self) -> bool:
+        if self._commits.busy:
+            return True
+        # Other nodes' news comes through trio, so only a lone node may wait without it.
+        return self._commits.store.kind == "sqlite" and self.poller.block(LULL_SECONDS)
 
     def _on_mail(self) -> None:
         self._commits.note_mail()

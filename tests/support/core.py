@@ -28,6 +28,9 @@ class InlinePipeline(Pipeline):
     def commit(self, batch):
         self.waiting = batch
 
+    def wait_for_commit(self, seconds):
+        pass
+
     def finish_commit(self):
         batch, self.waiting = self.waiting, None
         if batch:

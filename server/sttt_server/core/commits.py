@@ -48,6 +48,7 @@ class Commits:
         self._pipeline, self.writer, self._clock = pipeline, pipeline.writer, clock
         self.store = pipeline.writer.store
         self.look_up, self.start_draining = pipeline.look_up, pipeline.writer.start_draining
+        self.wait = pipeline.wait_for_commit
         self.after_publishing = pipeline.call_later  # from a job's callback
         self.node = self.store.node
         self.issued = self.published = 0  # tickets

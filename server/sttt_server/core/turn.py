@@ -1,15 +1,15 @@
 """The one loop. The server and the simulation both run `Core.turn`, and its order is everything.
 
-1. Read before flags are checked, so that a move which has arrived is never late.
-2. Commit the moves that have come, here and now, if the disk is quick.
-3. Publish what is committed, serve requests that waited for that, and write it out.
-4. Only then start the clocks of the turns just sent, so that nobody pays for the writing.
-5. Hand whatever is still to be stored to the writer's thread.
-6. Serve spectators last, with the clocks stopped.
+1. If the writer's thread has a batch, let it finish, and announce it as in steps 4 and 5.
+2. Read before flags are checked, so that a move which has arrived is never late.
+3. Commit the moves that have come, here and now, if the disk is quick.
+4. Publish what is committed, serve requests that waited for that, and write it out.
+5. Only then start the clocks of the turns just sent, so that nobody pays for the writing.
+6. Hand whatever is still to be stored to the writer's thread.
+7. Serve spectators last, with the clocks stopped.
 
 There is no task or `await` for a move, a game or a connection, and a turn waits for nothing but
-the sync in step 2. Call it when a socket is ready, when the store has finished something, and after
-`next_turn_ms`.
+the store. Call it when a socket is ready, while a commit is under way, and after `next_turn_ms`.
 """
 
 import itertools
@@ -31,6 +31,7 @@ from .session import Session
 from .state import State
 from .upkeep import UPKEEP_MS, Upkeep
 
+COMMIT_WAIT_SECONDS = 0.005  # the longest that the writer's thread keeps the loop from reading
 ECHO_COMMITS = 2  # a quick opponent's answer is stored within this many commits
 EMPTY_NODE_DELAY_MS = 2 * UPKEEP_MS  # nobody is there to wait for upkeep, so it may come late
 log = structlog.get_logger()
@@ -61,22 +62,28 @@ class Core:
         self.read_clock()
         if clock.real_ms >= self._tick_at or clock.real_ms >= self._upkeep_at:
             self._tick()
-        began = clock.now
-        clock.backdate(began - self._last_turn_ms)  # a move may have waited through all of that
+        arrival = clock.now - self._last_turn_ms  # a move may have lain unread since then
+        if commits.busy:
+            commits.wait(0 if self._serve_audience() else COMMIT_WAIT_SECONDS)
+            self._announce()
+        read_at = clock.now
+        clock.backdate(arrival)
         network.read()
         state.games.check_flags()
-        if commits.busy and self._announce():
-            clock.backdate(began)
-            network.read()  # quick players have answered already, and can share the next commit
         commits.commit_moves()
         self._announce()
         commits.start_next()
-        if network.flush_audience():
-            clock.advance(self._real_ms(), paused=True)
-        self._last_turn_ms = clock.now - began
+        self._serve_audience()
+        self._last_turn_ms = clock.now - read_at
 
-    def _announce(self) -> bool:
-        """Steps 3 and 4. True if a batch was published."""
+    def _serve_audience(self) -> bool:
+        """A few spectators at a time. False if none was waiting."""
+        if served := self._network.flush_audience():
+            self.state.clock.advance(self._real_ms(), paused=True)
+        return served
+
+    def _announce(self) -> None:
+        """Steps 4 and 5."""
         network, state = self._network, self.state
         if batch := state.commits.take_committed():
             self._publish(batch)
@@ -88,7 +95,6 @@ class Core:
             network.flush_delayed(ECHO_COMMITS)
         self.read_clock()
         state.games.start_clocks()
-        return batch is not None
 
     def next_turn_ms(self) -> int:
         """How long the loop may sleep if nothing stirs."""

@@ -3,8 +3,9 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from .base import Batch, Database, Reader
@@ -22,12 +23,13 @@ class Pipeline:
         self.committed: deque[Batch] = deque()
         self.completed: deque[Callable[[], None]] = deque()
         self._wake = wake
+        self._finished: SimpleQueue[Batch] = SimpleQueue()
         self._batches: SimpleQueue[Batch | None] = SimpleQueue()
         self._lookups: SimpleQueue[Lookup | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
-        work: list[Callable[[], None]] = [partial(self.writer.serve, self._batches, self._done)]
+        work: list[Callable[[], None]] = [partial(self.writer.serve, self._batches, self._finished)]
         for _ in range(READER_THREADS):
             work.append(partial(self._read, self.writer.store.open_reader()))
         self._threads = [threading.Thread(target=target, daemon=True) for target in work]
@@ -66,9 +68,10 @@ class Pipeline:
     def take_callback(self) -> Callable[[], None] | None:
         return self.completed.popleft() if self.completed else None
 
-    def _done(self, batch: Batch) -> None:
-        self.committed.append(batch)
-        self._wake()
+    def wait_for_commit(self, seconds: float) -> None:
+        """Only this collects a batch from the writer's thread. Call `take_committed` afterwards."""
+        with suppress(Empty):
+            self.committed.append(self._finished.get(timeout=seconds))
 
     def _read(self, reader: Reader) -> None:
         while lookup := self._lookups.get():

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from queue import SimpleQueue
 
 import structlog
@@ -29,13 +28,13 @@ class Writer:
         self.seconds = 0.0  # spent on commits, for the metrics
         self._stopping = threading.Event()
 
-    def serve(self, batches: SimpleQueue[Batch | None], on_done: Callable[[Batch], None]) -> None:
+    def serve(self, batches: SimpleQueue[Batch | None], finished: SimpleQueue[Batch]) -> None:
         while batch := batches.get():
             try:
                 self.commit(batch)
             except Exception as error:
                 batch.crash = error
-            on_done(batch)
+            finished.put(batch)
 
     def start_draining(self) -> None:
         """From now on, jobs start no games."""

@@ -84,6 +84,24 @@ def test_a_slow_sync_is_charged_to_nobody_and_the_next_is_left_to_the_writer(
     assert core.pipeline.writer.quick
 
 
+def test_the_wait_for_the_writer_is_charged_to_nobody(sqlite_core, monkeypatch):
+    core = sqlite_core
+    x, o = core.player(), core.player()
+    game = start_game(x, o)
+    core.wait(30)
+    core.submit(lambda _: None)
+    core.turn()
+
+    def wait(_):
+        core.unread.append((x, frame({"type": "move", "game": game, "ply": 0, "move": 40})))
+        core.real_ms += 5
+
+    with monkeypatch.context() as patch:
+        patch.setattr(core.loop.state.commits, "wait", wait)
+        core.turn()
+    assert o.expect("moved")["spent_ms"] == 30
+
+
 def test_a_move_that_meets_a_full_disk_is_stored_once_there_is_room(sqlite_core, monkeypatch):
     core = sqlite_core
     x, o, game = quick_game(core)
