@@ -6,10 +6,10 @@ from .errors import quote
 
 NAMED_LEVELS = ("random", "easy", "medium", "strong", "master")
 NUMBERED_LEVELS = tuple(str(number) for number in range(1, 11))
-# All of them, weakest first, as `python -m bench.strength ladder` finds them.
+# All of them, weakest first, as measured in docs/performance.md. The page has a copy.
 LEVELS = (
-    *("random", "1", "2", "easy", "3", "4", "5", "6", "7"),
-    *("medium", "8", "9", "strong", "10", "master"),
+    *("random", "1", "2", "easy", "3", "4", "5", "6"),
+    *("medium", "7", "8", "9", "strong", "10", "master"),
 )
 ENGINE_LEVELS = ("strong", "master", *NUMBERED_LEVELS[5:])  # these need the `engine` extra
 MOST_NODES = 100_000_000

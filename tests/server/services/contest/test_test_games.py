@@ -199,7 +199,7 @@ def test_logs_of_losses_outlive_those_of_wins_and_any_game_can_be_found(core, mo
 
 
 def test_yardsticks_come_weakest_first_whether_named_or_numbered(sqlite_core):
-    levels = ["random", "1", "2", "easy", "4", "5", "medium", "9", "10", "master"]
+    levels = ["random", "1", "2", "easy", "4", "6", "medium", "7", "10", "master"]
     cup = Contest(sqlite_core, "league", yardsticks=sorted(levels))
     found = done(cup.enter("ann").as_team("ann", "get_yardsticks"))["yardsticks"]
     assert [one["house"] for one in found] == [f"house:{level}" for level in levels]

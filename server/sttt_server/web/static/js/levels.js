@@ -1,7 +1,7 @@
 // The house bots' levels. A test holds them to `sttt_protocol/levels.py`.
 
 /** Weakest first. */
-export const LEVELS = "random 1 2 easy 3 4 5 6 7 medium 8 9 strong 10 master".split(" ");
+export const LEVELS = "random 1 2 easy 3 4 5 6 medium 7 8 9 strong 10 master".split(" ");
 
 /** @param {string} level */
 const isNumber = (level) => /^\d+$/.test(level);
