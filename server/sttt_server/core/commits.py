@@ -5,7 +5,7 @@ shares the next. A batch stores all its moves, but only the jobs that fit in a f
 rest lead the next batch. So jobs keep their order, and no pile of them holds up a move.
 
 While the disk is quick, moves go ahead in a batch of their own, which the loop commits itself: to
-hand it to the writer's thread and back would cost about as much as the commit.
+hand it to the writer's thread and back would add half to the commit's cost.
 
 Each move and job gets the next *ticket*, and it has been announced once `published` has reached
 that. Sessions keep their replies in order by that number alone.
