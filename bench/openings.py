@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-from sttt_client.engine import load_master
+from sttt_client.engine import load_analyser
 from sttt_protocol import Position, format_move
 from sttt_protocol.rules import RULE_SETS, move_at, row_and_column
 
@@ -26,7 +26,7 @@ def images(moves: list[int]) -> Iterator[Position]:
 
 
 def level_openings() -> Iterator[list[int]]:
-    engine, random, seen = load_master("choosing openings"), Random(1), set[Position]()
+    engine, random, seen = load_analyser("choosing openings"), Random(1), set[Position]()
     while True:
         moves: list[int] = []
         for _ in range(PLIES):

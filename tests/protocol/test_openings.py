@@ -13,8 +13,8 @@ def test_the_openings_are_legal_and_differ_under_every_symmetry():
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_the_engine_finds_each_opening_level(rules):
     pytest.importorskip("numba")
-    from sttt_client.engine.master import Master
+    from sttt_client.engine.analyser import Analyser
 
-    engine = Master()
+    engine = Analyser()
     for opening in balanced_openings():
         assert engine.search(rules, opening, nodes=1_000)[0].score == pytest.approx(0.5, abs=0.07)

@@ -15,10 +15,11 @@ from .search import Engine
 from .timing import think_seconds
 
 if TYPE_CHECKING:
-    from .master import Master
+    from .analyser import Analyser
+    from .network import Network
 
-_VARIED_PLIES = 4
-_NEARLY_AS_GOOD = 0.015
+# So that house:master's games differ: up to a ply, the most points by which it overrates a move.
+_VARIETY = ((4, 0.03), (16, 0.006))
 _loading = threading.Lock()  # so that seats which start together share one copy of the weights
 
 
@@ -32,7 +33,7 @@ def house_bot(level: str, seed: int | None = None) -> BotFunction:
     if settings := LADDER.get(level):
         if level not in ENGINE_LEVELS:
             return plain_level(settings, random)
-        return network_level(settings, random, load_master(f"house:{level}", tree_size(settings)))
+        return network_level(settings, random, load_analyser(f"house:{level}", tree_size(settings)))
     match level:
         case "random":
             return lambda turn: random.choice(turn.legal)
@@ -45,30 +46,45 @@ def house_bot(level: str, seed: int | None = None) -> BotFunction:
         case "strong":
             with _loading, needing("engine", "house:strong"):
                 from .strong import Strong
-            return searching_bot(Strong(seed), nodes)
-    return searching_bot(load_master("house:master"), nodes, random)
+            return _searching_bot(Strong(seed), nodes)
+    return master_bot(random, nodes)
 
 
-def load_master(feature: str, max_nodes: int | None = None) -> "Master":
+def load_analyser(feature: str, max_nodes: int | None = None) -> "Analyser":
     """Takes some seconds the first time on a machine, while the search is compiled."""
     with _loading:
         with needing("engine", feature):
-            from .master import MAX_NODES, Master
-        return Master(max_nodes=max_nodes or MAX_NODES)
+            from .analyser import MAX_NODES, Analyser
+        return Analyser(max_nodes=max_nodes or MAX_NODES)
 
 
-def searching_bot(engine: Engine, nodes: int | None, variety: Random | None = None) -> BotFunction:
-    """`variety` is for an engine with no chance in it, which would open every game alike."""
+def master_bot(random: Random, nodes: int | None, network: "Network | None" = None) -> BotFunction:
+    """With a number of nodes the analyser plays, since hosts' yardsticks count in its nodes."""
+    with _loading, needing("engine", "house:master"):
+        from .analyser import Analyser
+        from .master import Master
+
+        engine = Analyser(network) if nodes else Master(network)
 
     def choose_move(turn: Turn) -> int:
         if len(turn.legal) == 1:
             return turn.legal[0]
+        most = next((most for plies, most in _VARIETY if turn.ply < plies), 0)
+        bonus = {move: random.uniform(0, most) for move in turn.legal}
+        if isinstance(engine, Master):
+            return engine.best_move(turn.rules, turn.moves, seconds=_seconds(turn), bonus=bonus)
+        candidates = engine.search(turn.rules, turn.moves, nodes=nodes or 1)
+        return max(candidates[: None if most else 1], key=lambda c: c.score + bonus[c.move]).move
+
+    return choose_move
+
+
+def _searching_bot(engine: Engine, nodes: int | None) -> BotFunction:
+    def choose_move(turn: Turn) -> int:
+        if len(turn.legal) == 1:
+            return turn.legal[0]
         limit = {"nodes": nodes} if nodes else {"seconds": _seconds(turn)}
-        candidates = engine.search(turn.rules, turn.moves, **limit)
-        if variety and turn.ply < _VARIED_PLIES:
-            least = candidates[0].score - _NEARLY_AS_GOOD
-            return variety.choice([c.move for c in candidates if c.score >= least])
-        return candidates[0].move
+        return engine.search(turn.rules, turn.moves, **limit)[0].move
 
     return choose_move
 

@@ -11,7 +11,7 @@ from sttt_protocol.rules import SIDES, other
 from .search import Candidate, Engine
 
 if TYPE_CHECKING:
-    from .master import Master
+    from .analyser import Analyser
 
 NODES = 20_000  # for each position: a game then takes a few seconds
 
@@ -75,7 +75,9 @@ def review_game(
     return _review(moves, searches, Position.from_moves(moves, rules).outcome)
 
 
-def rank_moves(engine: "Master", position: Position, nodes: int = NODES) -> list[tuple[int, View]]:
+def rank_moves(
+    engine: "Analyser", position: Position, nodes: int = NODES
+) -> list[tuple[int, View]]:
     """Every legal move and the view after it, best first. Each gets a search of its own."""
 
     def view_after(move: int) -> View:

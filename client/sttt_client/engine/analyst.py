@@ -9,7 +9,7 @@ from sttt_protocol import GameRecord
 from sttt_protocol.messages import Review
 
 from ..system import lower_priority
-from . import load_master
+from . import load_analyser
 from .analysis import as_message, review_game
 from .search import Engine
 
@@ -19,7 +19,7 @@ _MOVES_PER_REPORT = 4
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this
     lower_priority()
-    engine = load_master("the analyst")
+    engine = load_analyser("the analyst")
     for line in sys.stdin.buffer:
         _review(engine, msgspec.json.decode(line, type=GameRecord))
 

@@ -31,6 +31,7 @@ from .network import (
     PAIRS,
     SECOND_SHIFT,
     SECOND_UNITS,
+    UNCERTAINTY_BIAS,
     Network,
 )
 from .state import (
@@ -53,30 +54,36 @@ _PAIR_WEIGHTS = 2 * SECOND_UNITS
 
 
 @inlined
-def _prospects(own: int, blocked: int) -> int:
+def prospects(own: int, blocked: int) -> int:
     packed: int = PROSPECTS[np.uint64(TERNARY[np.uint64(own)] + 2 * TERNARY[np.uint64(blocked)])]
     return packed
 
 
 @inlined
-def _kind(my: int, their: int, shift: int) -> int:
+def kind_of(my: int, their: int, shift: int) -> int:
     return (my >> shift & 3) * 4 + (their >> shift & 3)
 
 
 @inlined
-def _small(state: State, side: int, board: int) -> tuple[int, int]:
+def small_prospects(state: State, side: int, board: int) -> tuple[int, int]:
     mine, theirs = state[MARKS + side * 9 + board], state[MARKS + 9 - side * 9 + board]
-    return _prospects(mine, theirs), _prospects(theirs, mine)
+    return prospects(mine, theirs), prospects(theirs, mine)
+
+
+@inlined
+def big_prospects(state: State, side: int) -> tuple[int, int]:
+    mine, theirs, closed = state[WON + side], state[WON + 1 - side], state[CLOSED]
+    return prospects(mine, closed ^ mine), prospects(theirs, closed ^ theirs)
 
 
 @inlined
 def _board_row(board: int, my: int, their: int) -> int:
-    return BOARD_ROWS + board * 16 + _kind(my, their, WHOLE_BOARD)
+    return BOARD_ROWS + board * 16 + kind_of(my, their, WHOLE_BOARD)
 
 
 @inlined
 def _cell_row(board: int, cell: int, my: int, their: int) -> int:
-    return CELL_ROWS + (board * 9 + cell) * 16 + _kind(my, their, 2 * cell)
+    return CELL_ROWS + (board * 9 + cell) * 16 + kind_of(my, their, 2 * cell)
 
 
 @inlined
@@ -89,8 +96,8 @@ def _score_row(state: State, side: int) -> int:
 @inlined
 def _big_row(state: State, side: int, board: int) -> int:
     mine, theirs, closed = state[WON + side], state[WON + 1 - side], state[CLOSED]
-    my, their = _prospects(mine, closed ^ mine), _prospects(theirs, closed ^ theirs)
-    kind = DRAWN_BOARD if closed >> board & 1 else _kind(my, their, 2 * board)
+    my, their = big_prospects(state, side)
+    kind = DRAWN_BOARD if closed >> board & 1 else kind_of(my, their, 2 * board)
     kind = MY_BOARD if mine >> board & 1 else THEIR_BOARD if theirs >> board & 1 else kind
     row: int = BIG_ROWS + (state[RULES] * 9 + board) * BIG_KINDS + kind
     return row
@@ -99,8 +106,8 @@ def _big_row(state: State, side: int, board: int) -> int:
 @inlined
 def _target_row(state: State, side: int) -> int:
     board = NTH_BIT[state[PLAYABLE], 0]
-    my, their = _small(state, side, board)
-    forced: int = board * 16 + _kind(my, their, WHOLE_BOARD)
+    my, their = small_prospects(state, side, board)
+    forced: int = board * 16 + kind_of(my, their, WHOLE_BOARD)
     return TARGET_ROWS + (forced if COUNT[state[PLAYABLE]] == 1 else 9 * 16)
 
 
@@ -112,7 +119,7 @@ def list_rows(state: State, rows: Array) -> int:
     for board in range(9):
         rows[count], count = _big_row(state, side, board), count + 1
         if not state[CLOSED] >> board & 1:
-            (my, their), free = _small(state, side, board), free_cells(state, board)
+            (my, their), free = small_prospects(state, side, board), free_cells(state, board)
             rows[count], count = _board_row(board, my, their), count + 1
             for n in range(COUNT[free]):
                 rows[count], count = _cell_row(board, NTH_BIT[free, n], my, their), count + 1
@@ -122,7 +129,7 @@ def list_rows(state: State, rows: Array) -> int:
 @inlined
 def board_rows(first: Array, state: State, side: int, board: int) -> Vector:
     """The sum for a board that is open."""
-    (my, their), free = _small(state, side, board), free_cells(state, board)
+    (my, their), free = small_prospects(state, side, board), free_cells(state, board)
     rows = load(first, _board_row(board, my, their), FIRST_UNITS)
     for n in range(COUNT[free]):
         rows = rows + load(first, _cell_row(board, NTH_BIT[free, n], my, their), FIRST_UNITS)
@@ -149,8 +156,8 @@ def _weighed(network: Network, rules: int, inputs: Array, pair: int) -> Vector:
 
 
 @inlined
-def value_of(network: Network, rules: int, rows: Vector, scratch: Array) -> float:
-    """The rest of the network, from the first layer's whole sum."""
+def second_layer(network: Network, rules: int, rows: Vector, scratch: Array) -> Vector:
+    """From the first layer's whole sum."""
     store(scratch, 0, shift_down(multiply_halves(clamp(rows, FIRST_ONE)), PAIR_SHIFT))
     # Four sums side by side, because each addition to one has to wait for the last.
     a = load(network.bias, rules, SECOND_UNITS) + _weighed(network, rules, scratch, 0)
@@ -161,6 +168,20 @@ def value_of(network: Network, rules: int, rows: Vector, scratch: Array) -> floa
         b = b + _weighed(network, rules, scratch, pair + 1)
         c = c + _weighed(network, rules, scratch, pair + 2)
         d = d + _weighed(network, rules, scratch, pair + 3)
-    second = shift_down(clamp(a + b + c + d, _INT32_MAX), SECOND_SHIFT)
-    output: float = total(second * load(network.output, rules, SECOND_UNITS)) * (1 / OUTPUT_ONE)
+    return shift_down(clamp(a + b + c + d, _INT32_MAX), SECOND_SHIFT)
+
+
+@inlined
+def _read_out(weights: Array, rules: int, second: Vector, bias: float) -> float:
+    output: float = total(second * load(weights, rules, SECOND_UNITS)) * (1 / OUTPUT_ONE) + bias
     return output / sqrt(1 + output * output)
+
+
+@inlined
+def value_of(network: Network, rules: int, second: Vector) -> float:
+    return _read_out(network.output, rules, second, 0.0)
+
+
+@inlined
+def uncertainty_of(network: Network, rules: int, second: Vector) -> float:
+    return (1 + _read_out(network.uncertainty, rules, second, UNCERTAINTY_BIAS)) / 2

@@ -31,6 +31,11 @@ CELL_ROWS, BOARD_ROWS, TARGET_ROWS, BIG_ROWS, SCORE_ROWS, FEATURES = accumulate(
     ]
 )
 
+# Where each group of weights begins among those for the order of moves: see `ordering.py`.
+MOVE_WEIGHTS, BOARD_WEIGHTS, SENDING_WEIGHTS, REPLY_WEIGHTS, MOVE_FEATURES = accumulate(
+    [0, 81 * 16, 16 * 16 * 16, 16 * 18 * 16, 18 * 10 * 10]
+)
+
 BITS = np.arange(FULL + 1)[:, None] >> np.arange(9) & 1
 TERNARY = (BITS @ 3 ** np.arange(9)).astype(np.int16)
 

@@ -1,4 +1,4 @@
-"""The compiled search of house:master: best-first, with the network in place of playouts.
+"""The compiled search of the analyser and of self-play: best-first, guided by the network.
 
 One step walks down to a leaf, has the network judge each of its moves, and revises the nodes on the
 way back. A node's value lies between its best child's and the mean of all that were searched, as
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sttt_protocol.rules import FULL
 
-from .evaluation import big_board_rows, board_rows, target_row, value_of
+from .evaluation import big_board_rows, board_rows, second_layer, target_row, value_of
 from .features import Array
 from .network import FIRST_UNITS, Network, aligned
 from .state import (
@@ -29,6 +29,7 @@ from .state import (
     UNKNOWN,
     State,
     compiled,
+    copy_state,
     deciding_boards,
     free_cells,
     inlined,
@@ -54,13 +55,11 @@ Tree = NDArray[np.void]
 Node = Any
 Scratch = tuple[Array, State, State, Array]
 
-_STATE_SIZE = RULES + 1
-
 _LESS_WHEN_DECIDED = 0.5  # the share of exploration that goes as a value nears 1 or -1
 
 
 class Tuning(NamedTuple):
-    """The settings in which house:master's search and self-play's differ."""
+    """The settings in which the analyser's search and self-play's differ."""
 
     exploration: float  # with too little, a search stays blind to moves that the network misjudges
     head_start: float  # the visits that the network's judgement counts for
@@ -73,11 +72,6 @@ def new_scratch() -> Scratch:
     """Working memory for one search at a time: sums of rows, two states and a path."""
     states = aligned((2, 32), np.int64)
     return aligned((10, FIRST_UNITS), np.int16), states[0], states[1], np.zeros(82, np.uint32)
-
-
-@inlined
-def _copy(source: State, target: State) -> None:
-    store(target, 0, load(source, 0, _STATE_SIZE))
 
 
 @inlined
@@ -98,7 +92,7 @@ def _expand(tree: Tree, node: Node, used: int, network: Network, scratch: Scratc
         others, cells = whole - load(sums, 1 + board, FIRST_UNITS), free_cells(state, board)
         for m in range(COUNT[cells]):
             cell = NTH_BIT[cells, m]
-            _copy(state, after)
+            copy_state(state, after)
             proof = play(after, board, cell)
             if proof == UNKNOWN and deciding_boards(after, side) & after[PLAYABLE]:
                 proof = LOSS
@@ -109,7 +103,8 @@ def _expand(tree: Tree, node: Node, used: int, network: Network, scratch: Scratc
                 else:
                     rows = big_board_rows(first, after, side) - big
                 rows = rows + others + target_row(first, after, side)
-                value = -value_of(network, state[RULES], rows, sums)
+                second = second_layer(network, state[RULES], rows, sums)
+                value = -value_of(network, state[RULES], second)
             child = tree[used]
             child["value"], child["proof"], child["move"] = value, proof, board * 9 + cell
             child["visits"] = child["children"] = 0
@@ -165,7 +160,7 @@ def search(
     for _ in range(steps):
         if tree[root]["proof"] != UNKNOWN or used + 81 > len(tree):
             break
-        _copy(start, state)
+        copy_state(start, state)
         depth, path[0], node = 0, root, tree[root]
         while node["children"]:
             depth += 1

@@ -7,7 +7,7 @@ from random import Random
 from sttt_protocol import Position, Rules
 
 from ..errors import ExtraMissing
-from . import load_master
+from . import load_analyser
 from .medium import medium_move
 from .search import Engine
 
@@ -27,6 +27,6 @@ def hint(rules: Rules, moves: tuple[int, ...]) -> int:
 @cache
 def _engine() -> Engine | None:
     try:
-        return load_master("a hint")
+        return load_analyser("a hint")
     except ExtraMissing:
         return None

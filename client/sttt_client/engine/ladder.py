@@ -25,7 +25,7 @@ LADDER = {
     "3": Level(nodes=30, error=0.7),
     "4": Level(nodes=70, error=0.44),
     "5": Level(nodes=200, error=0.24),
-    # house:master's search. The error is in expected points.
+    # The analyser's search. The error is in expected points.
     "6": Level(nodes=3, error=0.06),
     "7": Level(nodes=9, error=0.06),
     "8": Level(nodes=28, error=0.05),

@@ -1,85 +1,83 @@
-"""house:master's engine: the guided search, with a clock and a tree that is kept between moves."""
+"""house:master's engine: the alpha-beta search, ever deeper until its time is up."""
 
-from collections.abc import Sequence
-from math import inf
-from time import monotonic
-
-import numpy as np
+from collections.abc import Mapping, Sequence
+from functools import cache
+from threading import TIMEOUT_MAX, Timer
 
 from sttt_protocol import Position, Rules
 
-from . import guided
+from .alphabeta import ONE, SURE, WIN, search
+from .memory import MOST_ENTRIES, NO_MOVE, Record, new_memory
 from .network import Network, shipped_network
-from .search import PROOFS, Candidate
-from .state import UNKNOWN, to_state
+from .state import to_state
+from .tables import make_tables
 
-MAX_NODES = 8_000_000  # 128 MB, of which only the part in use is ever touched
-_STEPS_A_SLICE = 256  # the clock is read between slices
-_TUNING = guided.Tuning(
-    exploration=0.55, head_start=5.0, towards_best=0.65, inertia=0.6, doubt=0.05
-)
+_GLANCE = -10  # so little depth that each move is only judged
+_DEPTHS = range(2, 120, 2)
+_WINDOW = ONE // 64  # how far a search first looks to each side of the last one's score
+_NODES_A_SECOND = 3_000_000
+_FEWEST_ENTRIES = 2**16
+_UNLIMITED = 2**62
 
 
 class Master:
-    """Searches one position at a time, and keeps what it knows about those that follow it."""
+    """Searches one position at a time, and keeps what it learns for those that follow."""
 
-    def __init__(self, network: Network | None = None, max_nodes: int = MAX_NODES) -> None:
-        self._network = network or shipped_network()
-        self._tree = np.zeros(max_nodes, guided.NODE)
-        self._scratch = guided.new_scratch()
-        self._game: tuple[Rules, list[int]] | None = None
-        self._root = self._used = 0
-        self.evaluations = 0
-        self.search("standard", [], nodes=1)  # compiles, or loads the compiled code
+    def __init__(self, network: Network | None = None) -> None:
+        self._tables = make_tables(network) if network else _shipped_tables()
+        self._memory = new_memory()
+        self.best_move("standard", [], nodes=1)  # compiles, or loads the compiled code
 
-    def search(
-        self, rules: Rules, moves: Sequence[int], *, seconds: float = inf, nodes: float = inf
-    ) -> list[Candidate]:
-        """A node is a position whose moves are all judged. A full tree ends the search too."""
-        deadline = monotonic() + seconds
-        position = Position.from_moves(moves, rules)
-        if position.outcome:
-            return []
-        self._move_root(rules, list(moves))
-        return self._search(position, deadline, nodes)
+    def best_move(
+        self,
+        rules: Rules,
+        moves: Sequence[int],
+        *,
+        seconds: float = TIMEOUT_MAX,
+        nodes: int = _UNLIMITED,
+        bonus: Mapping[int, float] | None = None,
+    ) -> int:
+        """For a game that is not over. A node is one visit to a position.
 
-    def search_position(self, position: Position, nodes: int) -> list[Candidate]:
-        """For a position whose moves are not known. It must have a legal move."""
-        self._tree[0], self._used, self._root, self._game = 0, 1, 0, None
-        return self._search(position, inf, nodes)
+        `bonus` has points by which to overrate some of the moves.
+        """
+        memory, ply, last = self._memory, len(moves), moves[-1] if moves else NO_MOVE
+        state = to_state(Position.from_moves(moves, rules))
+        memory.root, memory.states[ply, : len(state)] = ply, state
+        memory.bonus = [2 * ONE * (bonus or {}).get(move, 0) for move in range(81)]
+        # A table that is no larger than it need be stays in the processor's cache.
+        wanted = 1 << int(min(nodes, seconds * _NODES_A_SECOND)).bit_length()
+        memory.entries_in_use = max(_FEWEST_ENTRIES, min(wanted, MOST_ENTRIES))
 
-    def _search(self, position: Position, deadline: float, nodes: float) -> list[Candidate]:
-        state, tree, root = to_state(position), self._tree, self._root
-        while True:
-            steps, before = int(min(nodes, _STEPS_A_SLICE)), self._used
-            self._used = guided.search(
-                tree, root, before, state, steps, _TUNING, self._network, self._scratch
-            )
-            self.evaluations += self._used - before
-            nodes -= steps
-            if self._used == before or nodes < 1 or monotonic() >= deadline:
-                break
-        ranked = sorted(
-            self._children(root), key=lambda child: -guided.merit(tree, root, child, _TUNING)
-        )
-        return [_candidate(tree[child]) for child in ranked]
+        memory.nodes_left, memory.out_of_time = _UNLIMITED, False
+        score = search(self._tables, memory, ply, last, float(_GLANCE), -2 * WIN, 2 * WIN)
+        memory.nodes_left = nodes
+        alarm = Timer(seconds, setattr, (memory, "out_of_time", True))  # compiled code has no clock
+        alarm.start()
+        try:
+            self._deepen(ply, last, score)
+        finally:
+            alarm.cancel()
+            alarm.join()
+        return int(memory.best_move)
 
-    def _move_root(self, rules: Rules, moves: list[int]) -> None:
-        """Nodes are never freed: the tree starts afresh when it is running out of room."""
-        known = self._game[1] if self._game and self._game[0] == rules else None
-        root = self._root if known == moves[: len(known or ())] else None
-        for move in moves[len(known or ()) :]:
-            children = () if root is None else self._children(root)
-            root = next((child for child in children if self._tree[child]["move"] == move), None)
-        if root is None or self._used > len(self._tree) // 2:
-            self._tree[0], self._used, root = 0, 1, 0
-        self._root, self._game = root, (rules, moves)
-
-    def _children(self, index: int) -> range:
-        first = int(self._tree[index]["first_child"])
-        return range(first, first + int(self._tree[index]["children"]))
+    def _deepen(self, ply: int, last: int, score: int) -> None:
+        memory = self._memory
+        for depth in _DEPTHS:
+            if abs(score - memory.bonus[memory.best_move]) > SURE:
+                return
+            window = _WINDOW
+            alpha, beta = score - window, score + window
+            while True:
+                score = search(self._tables, memory, ply, last, float(depth), alpha, beta)
+                if memory.nodes_left <= 0 or memory.out_of_time:
+                    return
+                if alpha < score < beta:
+                    break
+                window *= 2
+                alpha, beta = (score - window, beta) if score <= alpha else (alpha, score + window)
 
 
-def _candidate(node: guided.Node) -> Candidate:
-    value, visits, _, _, _, move, proof = node.item()
-    return Candidate(move, (value + 1) / 2, None if proof == UNKNOWN else PROOFS[proof], visits)
+@cache
+def _shipped_tables() -> Record:
+    return make_tables(shipped_network())

@@ -3,8 +3,10 @@
 first  = clamp(sum of the active features' rows, 0, 1)      256 units
 pairs  = first[:128] * first[128:]
 second = max(0, pairs @ weights + bias)                     32 units for each rule set
-output = second @ weights
-value  = output / sqrt(1 + output ** 2)                     -1 to 1, for the side to move
+value  = squash(second @ weights)                           -1 to 1, for the side to move
+uncertainty = (1 + squash(second @ weights - 1)) / 2        the value's expected error
+
+Here squash(x) is x / sqrt(1 + x ** 2). Beside these stand the weights of `ordering.py`.
 """
 
 import zlib
@@ -16,18 +18,19 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ..files import BadFile, explained, replacing
-from .features import FEATURES, Array
+from .features import FEATURES, MOVE_FEATURES, Array
 
 WEIGHTS = Path(__file__).with_name("master.npz")
 FIRST_UNITS, PAIRS, SECOND_UNITS = 256, 128, 32
+UNCERTAINTY_BIAS = -1.0
 
 # What 1.0 is in each layer's integers, and the shifts that keep products inside their lanes.
 FIRST_ONE = 255
 PAIR_SHIFT, SECOND_SHIFT = 2, 13
-_SECOND_WEIGHT_ONE, _OUTPUT_WEIGHT_ONE = 512, 1024
+_SECOND_WEIGHT_ONE, WEIGHT_ONE = 512, 1024
 _SECOND_ONE = FIRST_ONE**2 / 2**PAIR_SHIFT * _SECOND_WEIGHT_ONE
-OUTPUT_ONE = _SECOND_ONE / 2**SECOND_SHIFT * _OUTPUT_WEIGHT_ONE
-SCALES = (FIRST_ONE, _SECOND_WEIGHT_ONE, _SECOND_ONE, _OUTPUT_WEIGHT_ONE)
+OUTPUT_ONE = _SECOND_ONE / 2**SECOND_SHIFT * WEIGHT_ONE
+SCALES = (FIRST_ONE, _SECOND_WEIGHT_ONE, _SECOND_ONE, WEIGHT_ONE, WEIGHT_ONE, WEIGHT_ONE)
 
 _CACHE_LINE = 64
 
@@ -37,6 +40,8 @@ class Network(NamedTuple):
     second: Array  # by rule set, two inputs at a time, unit, and which of the two
     bias: Array
     output: Array
+    uncertainty: Array
+    ordering: Array
 
 
 _LAYOUT = (
@@ -44,7 +49,11 @@ _LAYOUT = (
     ((3, PAIRS // 2, SECOND_UNITS, 2), np.int16),
     ((3, SECOND_UNITS), np.int32),
     ((3, SECOND_UNITS), np.int32),
+    ((3, SECOND_UNITS), np.int32),
+    ((MOVE_FEATURES,), np.int16),
 )
+# Release 2's files lack these. Zeros make all values equally uncertain, and all moves alike.
+_BLANK = {"uncertainty": np.zeros((3, SECOND_UNITS)), "ordering": np.zeros(MOVE_FEATURES)}
 
 
 def make_network(*layers: Array) -> Network:
@@ -61,7 +70,8 @@ def load_network(path: Path) -> Network:
     """Raises BadFile."""
     try:
         with explained(f"read {path}"), np.load(path) as file:
-            return make_network(*(file[name] for name in Network._fields))
+            layers = _BLANK | dict(file)
+            return make_network(*(layers[name] for name in Network._fields))
     except (ValueError, KeyError, TypeError, EOFError, BadZipFile, zlib.error):
         raise BadFile(f"{path} does not hold the weights of house:master's network") from None
 

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from sttt_protocol import Position
 from sttt_protocol.rules import FULL, HAS_LINE, RULE_SETS
 
+from .vectors import load, store
+
 # Results, in half points, for the side that has just moved.
 LOSS, DRAW, WIN, UNKNOWN = range(4)
 
@@ -26,6 +28,7 @@ CLOSED = 22
 PLAYABLE = 23
 SIDE = 24
 RULES = 25
+_SIZE = RULES + 1
 
 _STANDARD, _MAJORITY = RULE_SETS.index("standard"), RULE_SETS.index("majority")
 
@@ -63,7 +66,7 @@ def inlined(function: _Function) -> _Function:
 
 
 def to_state(position: Position) -> State:
-    state = np.zeros(RULES + 1, np.int64)
+    state = np.zeros(_SIZE, np.int64)
     for side, (mine, theirs) in enumerate([(position.x, position.o), (position.o, position.x)]):
         for board in range(9):
             marks = mine >> board * 9 & FULL
@@ -76,6 +79,11 @@ def to_state(position: Position) -> State:
     state[SIDE] = position.ply & 1
     state[RULES] = RULE_SETS.index(position.rules)
     return state
+
+
+@inlined
+def copy_state(source: State, target: State) -> None:
+    store(target, 0, load(source, 0, _SIZE))
 
 
 @inlined

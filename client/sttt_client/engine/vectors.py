@@ -67,6 +67,20 @@ def store(_: Any, array: Any, row: Any, vector: Any) -> Any:
 
 
 @_operation
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Starts to bring an item into the processor's cache, and does not wait for it."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(data, [values[1]]), ir.IntType(8).as_pointer())
+        signature = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
+        builder.call(function, [address, _INT32(0), _INT32(3), _INT32(1)])  # read, keep, data
+
+    return types.void(array, types.intp), emit
+
+
+@_operation
 def clamp(_: Any, vector: Any, most: Any) -> Any:
     """Each lane held between 0 and `most`."""
 

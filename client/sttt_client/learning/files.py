@@ -10,9 +10,8 @@ import numpy as np
 from sttt_protocol import Rules
 from sttt_protocol.rules import FULL
 
-from ..engine import searching_bot
+from ..engine import master_bot
 from ..engine.features import BITS, Array
-from ..engine.master import Master
 from ..engine.network import load_network, shipped_network
 from ..engine.state import MARKS, PLAYABLE, SIDE
 from ..files import explained, replacing
@@ -55,7 +54,7 @@ def write_self_play(
 
 def network_bot(weights: str | os.PathLike[str], nodes: int | None = None) -> BotFunction:
     """house:master with other weights, for one game at a time."""
-    return searching_bot(Master(load_network(Path(weights))), nodes, Random())
+    return master_bot(Random(), nodes, load_network(Path(weights)))
 
 
 def _observations(examples: Examples) -> Array:

@@ -50,8 +50,8 @@ def train(
             steps = max(_FEWEST_STEPS, draws // (_BATCH * min(threads, 4)))
             for step in range(steps):
                 progress = (done + step / steps) / schedule.generations
-                rate = schedule.rate * (1 + cos(pi * progress)) / 2
-                model.learn(pool, examples, draws // steps, rate)
+                step_size = (1 + cos(pi * progress)) / 2
+                model.learn(pool, examples, draws // steps, schedule.rate, step_size)
             yield Generation(len(new.value), error, model.network())
     finally:
         pool.shutdown(cancel_futures=True)

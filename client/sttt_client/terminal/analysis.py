@@ -8,7 +8,7 @@ import click
 from sttt_protocol import GameRecord, Position, format_move, format_position
 from sttt_protocol.rules import SIDES
 
-from ..engine import load_master
+from ..engine import load_analyser
 from ..engine.analysis import MoveReview, View, rank_moves, review_game, turning_point
 from ..errors import ClientError
 from ..saved_game import SavedGame
@@ -24,7 +24,7 @@ _SCORE_HEADING = f"{'Score for X':{_BAR_WIDTH + 7}}"
 def review_with_progress(record: GameRecord, nodes: int) -> list[MoveReview]:
     if not record.moves:
         raise ClientError("this game has no moves to analyse")
-    engine, hidden = load_master("`sttt analyse`"), not sys.stderr.isatty()
+    engine, hidden = load_analyser("`sttt analyse`"), not sys.stderr.isatty()
     with click.progressbar(
         length=len(record.moves) + 1, label="Analysing", file=sys.stderr, hidden=hidden
     ) as bar:
@@ -34,7 +34,7 @@ def review_with_progress(record: GameRecord, nodes: int) -> list[MoveReview]:
 def ranking(position: Position, nodes: int) -> list[tuple[int, View]]:
     if position.outcome:
         raise ClientError("the game is over in this position: there is no move to rank")
-    return rank_moves(load_master("`sttt analyse`"), position, nodes)
+    return rank_moves(load_analyser("`sttt analyse`"), position, nodes)
 
 
 def ranking_as_data(position: Position, ranked: list[tuple[int, View]]) -> dict[str, Any]:

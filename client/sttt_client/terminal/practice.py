@@ -18,7 +18,7 @@ from sttt_protocol.notation import format_move
 from sttt_protocol.rules import SIDES
 
 from ..bots.resolve import resolve_player
-from ..engine import load_master
+from ..engine import load_analyser
 from ..engine.analysis import as_message, review_game
 from ..engine.hints import hint
 from ..errors import ClientError, ExtraMissing
@@ -211,7 +211,7 @@ async def get_review(
     """From the server's analyst, or else from the engine here. Raises ExtraMissing."""
 
     def review_here() -> m.Review:
-        engine = load_master("a review")
+        engine = load_analyser("a review")
         moves = review_game(engine, record.rules, record.moves, progress=progress)
         return as_message(record.game, moves)
 

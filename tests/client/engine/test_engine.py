@@ -13,15 +13,16 @@ np = pytest.importorskip("numpy")
 pytest.importorskip("numba")
 
 from sttt_client.engine import playouts, state  # noqa: E402
+from sttt_client.engine.analyser import Analyser  # noqa: E402
 from sttt_client.engine.master import Master  # noqa: E402
 from sttt_client.engine.strong import Strong  # noqa: E402
 
 PROOFS = {0.0: "loss", 0.5: "draw", 1.0: "win"}
 
 
-@pytest.fixture(params=["strong", "master"])
+@pytest.fixture(params=["strong", "analyser"])
 def engine(request):
-    return Strong(seed=1) if request.param == "strong" else Master()
+    return Strong(seed=1) if request.param == "strong" else Analyser()
 
 
 @cache
@@ -97,16 +98,16 @@ def test_a_proven_win_is_won_even_with_no_time_to_think(engine, rules):
     pytest.fail("no won position was found")
 
 
-def test_master_keeps_its_tree_for_the_next_move_and_for_no_other_game():
-    engine = Master()
+def test_the_analyser_keeps_its_tree_for_the_next_move_and_for_no_other_game():
+    engine = Analyser()
     best = engine.search("standard", [40], nodes=5_000)[0]
     assert visits(engine.search("standard", [40, best.move], nodes=10)) == best.visits + 9
     assert visits(engine.search("classic", [40, best.move], nodes=10)) == 9
     assert visits(engine.search("classic", [40], nodes=10)) == 9
 
 
-def test_master_plays_on_when_its_tree_fills_at_every_move():
-    engine, moves = Master(max_nodes=1_000), []
+def test_the_analyser_plays_on_when_its_tree_fills_at_every_move():
+    engine, moves = Analyser(max_nodes=1_000), []
     while candidates := engine.search("standard", moves, nodes=3_000):
         moves.append(candidates[0].move)
     assert Position.from_moves(moves).outcome
@@ -136,15 +137,17 @@ def test_other_threads_run_during_a_search():
 
 
 def test_a_new_process_loads_the_compiled_search_and_compiles_nothing_in_play():
-    Strong(), Master()
+    Strong(), Analyser(), Master()
     script = """
-from sttt_client.engine import guided, master, playouts, strong
-engines = strong.Strong(), master.Master()
-functions = playouts.search, playouts.copy_subtree, guided.search, guided.merit
+from sttt_client.engine import alphabeta, analyser, guided, master, playouts, strong
+engines = strong.Strong(), analyser.Analyser()
+deepest = master.Master()
+functions = playouts.search, playouts.copy_subtree, guided.search, guided.merit, alphabeta.search
 print([len(function.stats.cache_hits) for function in functions])
 for engine in engines:
     engine.search("majority", [40], seconds=0.01)
+deepest.best_move("majority", [40], seconds=0.01)
 print([len(function.signatures) for function in functions])
 """
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert output.splitlines() == ["[1, 1, 1, 1]"] * 2
+    assert output.splitlines() == ["[1, 1, 1, 1, 1]"] * 2

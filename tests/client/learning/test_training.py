@@ -6,15 +6,15 @@ import pytest
 from sttt_client import ClientError
 from sttt_protocol import Position
 from sttt_protocol.rules import RULE_SETS
-from tests.client.engine.test_levels import make, score
+from tests.client.engine.test_levels import make, score, turn_after
 from tests.protocol.games import random_game
 
 np = pytest.importorskip("numpy")
 pytest.importorskip("numba")
 pytest.importorskip("pettingzoo")
 
-from sttt_client.engine.master import Master  # noqa: E402
-from sttt_client.engine.network import WEIGHTS, save_network, shipped_network  # noqa: E402
+from sttt_client.engine.analyser import Analyser  # noqa: E402
+from sttt_client.engine.network import WEIGHTS, load_network, save_network, shipped_network  # noqa: E402
 from sttt_client.engine.state import to_state  # noqa: E402
 from sttt_client.learning import network_bot, observe, write_self_play  # noqa: E402
 from sttt_client.learning.fitting import Model  # noqa: E402
@@ -32,7 +32,7 @@ def test_the_shipped_weights_are_under_a_megabyte():
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_the_search_s_integers_agree_with_the_floats_that_are_trained(rules):
-    engine, states, values = Master(), [], []
+    engine, states, values = Analyser(), [], []
     for moves in (random_game(seed, rules) for seed in range(3)):
         for position in (Position.from_moves(moves[:ply], rules) for ply in range(len(moves))):
             for move in engine.search_position(position, nodes=1):
@@ -70,6 +70,20 @@ def test_a_little_training_beats_none(tmp_path):
     rival = make("random")
     after, before = (score(network_bot(path, 1), rival, 100) for path in (trained, untrained))
     assert after > before + 0.1
+
+
+def test_release_2_s_weights_play_and_can_be_given_what_they_lack(tmp_path):
+    old, new, shipped = tmp_path / "old.npz", tmp_path / "new.npz", shipped_network()
+    kept = ("first", "second", "bias", "output")
+    np.savez_compressed(old, **{name: getattr(shipped, name) for name in kept})
+    assert network_bot(old)(turn_after([40], time_left_ms=30)) in range(36, 45)
+
+    learning("train", new, "--start", old, "--rate", 0, "--generations", 1, "--games", 100)
+    trained = load_network(new)
+    assert all(np.array_equal(getattr(trained, name), getattr(shipped, name)) for name in kept)
+    for name in ("uncertainty", "ordering"):
+        learnt, wanted = (getattr(network, name).ravel() for network in (trained, shipped))
+        assert np.corrcoef(learnt, wanted)[0, 1] > 0.5
 
 
 @pytest.mark.parametrize("content", [b"", b"not numbers", b"PK\x03\x04 cut short", None])
