@@ -3,6 +3,8 @@
 \b
     python -m bench.strength    # everything, in about two hours of one core
     python -m bench.strength master:strong --games 400 --rules classic --jobs 16
+    python -m bench.strength master:master --second-from 031e6f0    # against release 2's
+    python -m bench.strength master:master --empty-board    # counts repeated games
     python -m bench.strength ladder --games 1000    # house:2 against house:1, and so on up
 
 Each job plays one game at a time. Each balanced opening is played twice, with sides swapped, but a
@@ -11,15 +13,20 @@ side's mean time and its moves past the clock are reported instead.
 """
 
 import json
+import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from itertools import pairwise
 from math import log
+from pathlib import Path
 from statistics import fmean, median
+from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
+from types import ModuleType
 from typing import Any
 
 import click
@@ -73,6 +80,42 @@ def openspiel_bot(move_ms: int, seed: int) -> BotFunction:
     return choose_move
 
 
+def earlier_bot(client: Path, level: str, seed: int) -> BotFunction:
+    """A house bot from another commit's `sttt_client` folder, imported under another name."""
+    sys.modules.setdefault("earlier", ModuleType("earlier")).__path__ = [str(client)]
+    bot: BotFunction = import_module("earlier.engine").house_bot(level, seed)
+    return bot
+
+
+def unpack_client(commit: str, folder: Path) -> Path:
+    archive = subprocess.run(
+        ["git", "archive", "--end-of-options", commit, "client"],
+        cwd=Path(__file__).parents[1],
+        capture_output=True,
+    )
+    if archive.returncode:
+        raise click.BadParameter(archive.stderr.decode(), param_hint="--second-from")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return folder / "client" / "sttt_client"
+
+
+@dataclass(frozen=True)
+class Pairing:
+    names: list[str]
+    rules: Rules
+    move_ms: int
+    empty_board: bool
+    second_client: Path | None
+
+    def bot(self, number: int, seed: int) -> BotFunction:
+        name = self.names[number]
+        if name == "openspiel":
+            return openspiel_bot(self.move_ms, seed)
+        if number == 1 and self.second_client:
+            return earlier_bot(self.second_client, name, 2 * seed + number)
+        return house_bot(name, 2 * seed + number)
+
+
 @dataclass
 class Times:
     wall_ms: list[float] = field(default_factory=list)
@@ -98,18 +141,13 @@ def time_used(parts: list[Times], move_ms: int) -> dict[str, float]:
     }
 
 
-def play_pair(
-    names: list[str], rules: Rules, move_ms: int, seed: int
-) -> tuple[list[int], list[Times], list[bytes]]:
+def play_pair(pairing: Pairing, seed: int) -> tuple[list[int], list[Times], list[bytes]]:
     """The first bot's half points in two games, the times of both, and the games' moves."""
-    openings = [()] if set(names) & set(NUMBERED_LEVELS) else balanced_openings()
-    clock = Clock(move_ms=move_ms)
+    openings = [()] if pairing.empty_board else balanced_openings()
+    rules, move_ms, clock = pairing.rules, pairing.move_ms, Clock(move_ms=pairing.move_ms)
     points, times, games = [], [Times(), Times()], []
     for first_side in SIDES:
-        bots = [
-            openspiel_bot(move_ms, seed) if name == "openspiel" else house_bot(name, 2 * seed + n)
-            for n, name in enumerate(names)
-        ]
+        bots = [pairing.bot(number, seed) for number in range(2)]
         moves = list(openings[seed % len(openings)])
         position = Position.from_moves(moves, rules)
         while not position.outcome:
@@ -124,10 +162,8 @@ def play_pair(
     return points, times, games
 
 
-def measure(
-    pool: Executor, names: list[str], rules: Rules, seeds: range, move_ms: int
-) -> dict[str, Any]:
-    playing = pool.map(partial(play_pair, names, rules, move_ms), seeds)
+def measure(pool: Executor, pairing: Pairing, seeds: range) -> dict[str, Any]:
+    playing, names = pool.map(partial(play_pair, pairing), seeds), pairing.names
     with click.progressbar(playing, len(seeds), ":".join(names), file=sys.stderr) as progress:
         pairs = list(progress)
     games = Counter(game for points, _, _ in pairs for game in points)
@@ -135,7 +171,7 @@ def measure(
     found = estimate(pair_counts)
     return {
         "players": names,
-        "rules": rules,
+        "rules": pairing.rules,
         "wins": games[2],
         "draws": games[1],
         "losses": games[0],
@@ -145,18 +181,8 @@ def measure(
         "score_error": score_error(found),
         "elo": found.elo,
         "elo_error": found.elo_error,
-        "time": [time_used([times[n] for _, times, _ in pairs], move_ms) for n in range(2)],
+        "time": [time_used([times[n] for _, times, _ in pairs], pairing.move_ms) for n in range(2)],
     }
-
-
-def evaluations_a_second(move_ms: int) -> float:
-    """The positions that house:master's network judges, over one game against itself."""
-    from sttt_client.engine.master import Master
-
-    engine, moves, began = Master(), list(balanced_openings()[0]), perf_counter()
-    while candidates := engine.search("standard", moves, seconds=move_ms / 1000):
-        moves.append(candidates[0].move)
-    return engine.evaluations / (perf_counter() - began)
 
 
 def score_error(found: Estimate) -> float:
@@ -191,6 +217,8 @@ def describe(result: dict[str, Any]) -> str:
     type=click.Choice(RULE_SETS),
     help="By default all three for master, classic for OpenSpiel, and otherwise standard.",
 )
+@click.option("--second-from", metavar="COMMIT", help="Take each second bot from this commit.")
+@click.option("--empty-board", is_flag=True, help="Play no opening for the bots.")
 @click.option("--jobs", default=1, type=click.IntRange(min=1), show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each pairing.")
@@ -199,6 +227,8 @@ def main(
     games: int,
     move_ms: int,
     rule_sets: tuple[Rules, ...],
+    second_from: str | None,
+    empty_board: bool,
     jobs: int,
     seed: int,
     as_json: bool,
@@ -212,15 +242,14 @@ def main(
     levels = {name.partition("@")[0] for names in matches for name in names}
     if any(len(names) != 2 for names in matches) or not levels <= set(known):
         raise click.UsageError(f"a pairing is `ladder` or A:B, each one of {', '.join(known)}")
-    if "master" in levels:
-        speed = round(evaluations_a_second(move_ms))
-        text = f"master: {speed:,} evaluations a second"
-        click.echo(json.dumps({"evaluations_a_second": speed}) if as_json else text)
-    with ProcessPoolExecutor(jobs) as pool:
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(jobs) as pool:
+        client = unpack_client(second_from, Path(folder)) if second_from else None
         for names in matches:
+            from_empty = empty_board or bool(set(names) & set(NUMBERED_LEVELS))
             usual = RULE_SETS if "master" in names else RULE_SETS[:1]
             for rules in ("classic",) if "openspiel" in names else rule_sets or usual:
-                result = measure(pool, names, rules, range(seed, seed + games // 2), move_ms)
+                pairing = Pairing(names, rules, move_ms, from_empty, client)
+                result = measure(pool, pairing, range(seed, seed + games // 2))
                 click.echo(json.dumps(result) if as_json else describe(result))
 
 
