@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from threading import TIMEOUT_MAX, Timer
+from threading import TIMEOUT_MAX, Event, Thread
+from time import monotonic
 
 from sttt_protocol import Position, Rules
 
@@ -33,7 +34,7 @@ class Master:
         rules: Rules,
         moves: Sequence[int],
         *,
-        seconds: float = TIMEOUT_MAX,
+        seconds: float = TIMEOUT_MAX / 2,
         nodes: int = _UNLIMITED,
         bonus: Mapping[int, float] | None = None,
     ) -> int:
@@ -41,6 +42,7 @@ class Master:
 
         `bonus` has points by which to overrate some of the moves.
         """
+        deadline, done = monotonic() + seconds, Event()
         memory, ply, last = self._memory, len(moves), moves[-1] if moves else NO_MOVE
         state = to_state(Position.from_moves(moves, rules))
         memory.root, memory.states[ply, : len(state)] = ply, state
@@ -52,14 +54,19 @@ class Master:
         memory.nodes_left, memory.out_of_time = _UNLIMITED, False
         score = search(self._tables, memory, ply, last, float(_GLANCE), -2 * WIN, 2 * WIN)
         memory.nodes_left = nodes
-        alarm = Timer(seconds, setattr, (memory, "out_of_time", True))  # compiled code has no clock
+        alarm = Thread(target=self._stop_at, args=(deadline, done))
         alarm.start()
         try:
             self._deepen(ply, last, score)
         finally:
-            alarm.cancel()
+            done.set()
             alarm.join()
         return int(memory.best_move)
+
+    def _stop_at(self, deadline: float, done: Event) -> None:
+        """Compiled code cannot read a clock."""
+        done.wait(deadline - monotonic())
+        self._memory.out_of_time = True
 
     def _deepen(self, ply: int, last: int, score: int) -> None:
         memory = self._memory
