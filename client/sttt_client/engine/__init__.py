@@ -1,6 +1,7 @@
 """The built-in opponents: house:1 to house:10 and the named ones."""
 
 import threading
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from .timing import think_seconds
 
 if TYPE_CHECKING:
     from .analyser import Analyser
+    from .master import Master
     from .network import Network
 
 # So that house:master's games differ: up to a ply, the most points by which it overrates a move.
@@ -46,7 +48,7 @@ def house_bot(level: str, seed: int | None = None) -> BotFunction:
         case "strong":
             with _loading, needing("engine", "house:strong"):
                 from .strong import Strong
-            return _searching_bot(Strong(seed), nodes)
+            return _unless_forced(partial(_strong_move, Strong(seed), nodes))
     return master_bot(random, nodes)
 
 
@@ -64,29 +66,36 @@ def master_bot(random: Random, nodes: int | None, network: "Network | None" = No
         from .analyser import Analyser
         from .master import Master
 
-        engine = Analyser(network) if nodes else Master(network)
-
-    def choose_move(turn: Turn) -> int:
-        if len(turn.legal) == 1:
-            return turn.legal[0]
-        most = next((most for plies, most in _VARIETY if turn.ply < plies), 0)
-        bonus = {move: random.uniform(0, most) for move in turn.legal}
-        if isinstance(engine, Master):
-            return engine.best_move(turn.rules, turn.moves, seconds=_seconds(turn), bonus=bonus)
-        candidates = engine.search(turn.rules, turn.moves, nodes=nodes or 1)
-        return max(candidates[: None if most else 1], key=lambda c: c.score + bonus[c.move]).move
-
-    return choose_move
+        if nodes:
+            return _unless_forced(partial(_analysed_move, Analyser(network), nodes, random))
+        return _unless_forced(partial(_timed_move, Master(network), random))
 
 
-def _searching_bot(engine: Engine, nodes: int | None) -> BotFunction:
-    def choose_move(turn: Turn) -> int:
-        if len(turn.legal) == 1:
-            return turn.legal[0]
-        limit = {"nodes": nodes} if nodes else {"seconds": _seconds(turn)}
-        return engine.search(turn.rules, turn.moves, **limit)[0].move
+def _timed_move(engine: "Master", random: Random, turn: Turn) -> int:
+    bonus = _variety(random, turn)
+    return engine.best_move(turn.rules, turn.moves, seconds=_seconds(turn), bonus=bonus)
 
-    return choose_move
+
+def _analysed_move(engine: Engine, nodes: int, random: Random, turn: Turn) -> int:
+    bonus = _variety(random, turn)
+    candidates = engine.search(turn.rules, turn.moves, nodes=nodes)
+    if not any(bonus.values()):
+        return candidates[0].move
+    return max(candidates, key=lambda one: one.score + bonus[one.move]).move
+
+
+def _variety(random: Random, turn: Turn) -> dict[int, float]:
+    most = next((most for plies, most in _VARIETY if turn.ply < plies), 0)
+    return {move: random.uniform(0, most) for move in turn.legal}
+
+
+def _strong_move(engine: Engine, nodes: int | None, turn: Turn) -> int:
+    limit = {"nodes": nodes} if nodes else {"seconds": _seconds(turn)}
+    return engine.search(turn.rules, turn.moves, **limit)[0].move
+
+
+def _unless_forced(choose_move: BotFunction) -> BotFunction:
+    return lambda turn: turn.legal[0] if len(turn.legal) == 1 else choose_move(turn)
 
 
 def _seconds(turn: Turn) -> float:
