@@ -39,6 +39,7 @@ TOURNAMENTS = [
     (8, {"format": "swiss", "rounds": 4}),
     (66, {"format": "swiss", "rounds": 3, "games_per_pairing": 1}),
 ]
+LOGGED_FAULT = re.compile(r'^.*(Traceback|"exception": )(?s:.{,6000})', re.M)
 LIVE = "(SELECT count(*) FROM games WHERE result IS NULL)"
 TOTAL = "(SELECT coalesce(sum(amount), 0) FROM totals WHERE name = '{}')".format
 CHANGES = "(SELECT {} FROM rating_changes WHERE player = ratings.player)".format
@@ -78,6 +79,7 @@ class World(ExitStack):
         """Gives how many games ended for each reason."""
         with self:
             self._start_nodes()
+            self.push(self._explain)
             self._start_bots()
             pool = self.enter_context(ThreadPoolExecutor())
             until = time.monotonic() + seconds
@@ -152,8 +154,7 @@ class World(ExitStack):
                 return
             assert time.monotonic() < deadline, "play has come to a stop"
             if step % 20 == 0:
-                with suppress(psycopg.OperationalError):  # it is restarting
-                    self._check_invariants()
+                self._check_invariants()
             for bot in self.bots:
                 bot.step()
             next_step = time.monotonic() + 0.05
@@ -172,13 +173,21 @@ class World(ExitStack):
             bot.send("cancel_seeks")
         return not self.rows("SELECT 1 FROM games WHERE result IS NULL UNION SELECT 1 FROM seeks")
 
+    def _what_is_wrong(self):
+        wrong = [fault[0] for node in self.nodes if (fault := LOGGED_FAULT.search(node.log))]
+        with suppress(psycopg.OperationalError):  # it is restarting
+            [found] = self.rows(f"SELECT ({'), ('.join(INVARIANTS.values())})")
+            wrong += [fault for fault, value in zip(INVARIANTS, found, strict=True) if value]
+        return wrong
+
     def _check_invariants(self):
-        for node in self.nodes:
-            fault = re.search(r'^.*(Traceback|"exception": )(?s:.{,6000})', node.log, re.M)
-            assert not fault, fault[0]
-        [found] = self.rows(f"SELECT ({'), ('.join(INVARIANTS.values())})")
-        broken = [fault for fault, value in zip(INVARIANTS, found, strict=True) if value]
-        assert not broken, broken
+        assert not (wrong := self._what_is_wrong()), "\n".join(wrong)
+
+    def _explain(self, kind, error, traceback):
+        """A bot or the host may meet a fault first, and is not told its cause."""
+        for cause in self._what_is_wrong() if error else ():
+            if cause not in str(error):
+                error.add_note(cause)
 
     def _audit(self):
         assert [node.process.poll() for node in self.nodes] == [None] * 3
