@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .analyser import Analyser
     from .master import Master
     from .network import Network
+    from .strong import Strong
 
 # So that house:master's games differ: up to a ply, the most points by which it overrates a move.
 _VARIETY = ((4, 0.03), (16, 0.006))
@@ -89,7 +90,7 @@ def _variety(random: Random, turn: Turn) -> dict[int, float]:
     return {move: random.uniform(0, most) for move in turn.legal}
 
 
-def _strong_move(engine: Engine, nodes: int | None, turn: Turn) -> int:
+def _strong_move(engine: "Strong", nodes: int | None, turn: Turn) -> int:
     limit = {"nodes": nodes} if nodes else {"seconds": _seconds(turn)}
     return engine.search(turn.rules, turn.moves, **limit)[0].move
 

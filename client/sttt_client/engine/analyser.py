@@ -1,8 +1,6 @@
 """The engine that scores every move: the guided search, with a tree that is kept between moves."""
 
 from collections.abc import Sequence
-from math import inf
-from time import monotonic
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from .search import PROOFS, Candidate
 from .state import UNKNOWN, to_state
 
 MAX_NODES = 8_000_000  # 128 MB, of which only the part in use is ever touched
-_STEPS_A_SLICE = 256  # the clock is read between slices
+_STEPS_A_SLICE = 256  # compiled code cannot be interrupted, so Ctrl-C is met between slices
 _TUNING = guided.Tuning(
     exploration=0.55, head_start=5.0, towards_best=0.65, inertia=0.6, doubt=0.05
 )
@@ -31,31 +29,28 @@ class Analyser:
         self._root = self._used = 0
         self.search("standard", [], nodes=1)  # compiles, or loads the compiled code
 
-    def search(
-        self, rules: Rules, moves: Sequence[int], *, seconds: float = inf, nodes: float = inf
-    ) -> list[Candidate]:
+    def search(self, rules: Rules, moves: Sequence[int], *, nodes: int) -> list[Candidate]:
         """A node is a position whose moves are all judged. A full tree ends the search too."""
-        deadline = monotonic() + seconds
         position = Position.from_moves(moves, rules)
         if position.outcome:
             return []
         self._move_root(rules, list(moves))
-        return self._search(position, deadline, nodes)
+        return self._search(position, nodes)
 
     def search_position(self, position: Position, nodes: int) -> list[Candidate]:
         """For a position whose moves are not known. It must have a legal move."""
         self._tree[0], self._used, self._root, self._game = 0, 1, 0, None
-        return self._search(position, inf, nodes)
+        return self._search(position, nodes)
 
-    def _search(self, position: Position, deadline: float, nodes: float) -> list[Candidate]:
+    def _search(self, position: Position, nodes: int) -> list[Candidate]:
         state, tree, root = to_state(position), self._tree, self._root
         while True:
-            steps, before = int(min(nodes, _STEPS_A_SLICE)), self._used
+            steps, before = min(nodes, _STEPS_A_SLICE), self._used
             self._used = guided.search(
                 tree, root, before, state, steps, _TUNING, self._network, self._scratch
             )
             nodes -= steps
-            if self._used == before or nodes < 1 or monotonic() >= deadline:
+            if self._used == before or nodes < 1:
                 break
         ranked = sorted(
             self._children(root), key=lambda child: -guided.merit(tree, root, child, _TUNING)

@@ -21,7 +21,5 @@ class Candidate:
 
 
 class Engine(Protocol):
-    def search(
-        self, rules: Rules, moves: Sequence[int], *, seconds: float = ..., nodes: float = ...
-    ) -> list[Candidate]:
-        """The legal moves after `moves`, best first. It stops at either limit, or at a proof."""
+    def search(self, rules: Rules, moves: Sequence[int], *, nodes: int) -> list[Candidate]:
+        """The legal moves after `moves`, best first. It stops after `nodes`, or at a proof."""

@@ -91,7 +91,7 @@ def test_a_proven_win_is_won_even_with_no_time_to_think(engine, rules):
         moves = random_game(seed, rules)[:-3]
         if engine.search(rules, moves, nodes=50_000)[0].proof == "win":
             winner = Position.from_moves(moves, rules).side
-            while candidates := engine.search(rules, moves, seconds=0):
+            while candidates := engine.search(rules, moves, nodes=1):
                 moves.append(candidates[0].move)
             assert Position.from_moves(moves, rules).outcome.result == winner
             return
@@ -145,7 +145,7 @@ deepest = master.Master()
 functions = playouts.search, playouts.copy_subtree, guided.search, guided.merit, alphabeta.search
 print([len(function.stats.cache_hits) for function in functions])
 for engine in engines:
-    engine.search("majority", [40], seconds=0.01)
+    engine.search("majority", [40], nodes=100)
 deepest.best_move("majority", [40], seconds=0.01)
 print([len(function.signatures) for function in functions])
 """
