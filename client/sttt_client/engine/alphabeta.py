@@ -24,6 +24,7 @@ from .state import (
     deciding_boards,
     free_cells,
     inlined,
+    may_win,
     play,
 )
 from .tables import judge
@@ -76,6 +77,13 @@ def _lateness(shortfall: float, searched: int, depth: float, wide: bool) -> floa
 
 
 @inlined
+def _draw_settles(state: State, alpha: int, beta: int) -> bool:
+    """Whether the score can be called 0, because a side that can no longer win would have to."""
+    mover, rival = may_win(state, state[SIDE]), may_win(state, 1 - state[SIDE])
+    return (not mover and (alpha >= 0 or not rival)) or (not rival and beta <= 0)
+
+
+@inlined
 def _make_move(state: State, move: int, after: State, ply: int) -> tuple[bool, int]:
     """Whether the game is decided, by this move or by a reply that wins at once, and its score."""
     copy_state(state, after)
@@ -95,6 +103,8 @@ def search(
     """
     memory.nodes_left -= 1
     state, root, wide = memory.states[ply], ply == memory.root, beta - alpha > 1
+    if not root and _draw_settles(state, alpha, beta):
+        return 0
     key = key_of(state, memory.root)
     entry = memory.entries[index_of(memory, key)]
     if entry.key == key:

@@ -8,14 +8,16 @@ from time import monotonic
 from sttt_protocol import Position, Rules
 
 from .alphabeta import ONE, SURE, WIN, search
-from .memory import MOST_ENTRIES, NO_MOVE, Record, new_memory
+from .memory import MOST_ENTRIES, NO_MOVE, Record, is_spent, new_memory
 from .network import Network, shipped_network
 from .state import to_state
 from .tables import make_tables
+from .traps import Traps
 
 _GLANCE = -10  # so little depth that each move is only judged
 _DEPTHS = range(2, 120, 2)
 _WINDOW = ONE // 64  # how far a search first looks to each side of the last one's score
+_TRAP_BONUS = ONE // 180  # enough to choose among draws, and little more
 _NODES_A_SECOND = 3_000_000
 _FEWEST_ENTRIES = 2**16
 _UNLIMITED = 2**62
@@ -44,7 +46,8 @@ class Master:
         """
         deadline, done = monotonic() + seconds, Event()
         memory, ply, last = self._memory, len(moves), moves[-1] if moves else NO_MOVE
-        state = to_state(Position.from_moves(moves, rules))
+        position = Position.from_moves(moves, rules)
+        state = to_state(position)
         memory.root, memory.states[ply, : len(state)] = ply, state
         memory.bonus = [2 * ONE * (bonus or {}).get(move, 0) for move in range(81)]
         # A table that is no larger than it need be stays in the processor's cache.
@@ -57,7 +60,7 @@ class Master:
         alarm = Thread(target=self._stop_at, args=(deadline, done))
         alarm.start()
         try:
-            self._deepen(ply, last, score)
+            self._deepen(position, last, score)
         finally:
             done.set()
             alarm.join()
@@ -68,16 +71,23 @@ class Master:
         done.wait(deadline - monotonic())
         self._memory.out_of_time = True
 
-    def _deepen(self, ply: int, last: int, score: int) -> None:
-        memory = self._memory
+    def _deepen(self, position: Position, last: int, score: int) -> None:
+        memory, ply = self._memory, position.ply
+        bonus, traps = memory.bonus.copy(), Traps(self._tables, memory, position)
         for depth in _DEPTHS:
-            if abs(score - memory.bonus[memory.best_move]) > SURE:
+            true_score = score - memory.bonus[memory.best_move]
+            if abs(true_score) > SURE:
                 return
+            if true_score == 0:
+                found, memory.bonus = traps.find(depth), bonus
+                memory.bonus[found] += _TRAP_BONUS
+                if is_spent(memory):
+                    return
             window = _WINDOW
             alpha, beta = score - window, score + window
             while True:
                 score = search(self._tables, memory, ply, last, float(depth), alpha, beta)
-                if memory.nodes_left <= 0 or memory.out_of_time:
+                if is_spent(memory):
                     return
                 if alpha < score < beta:
                     break

@@ -59,3 +59,8 @@ def new_memory() -> Record:
             ("out_of_time", np.int64),  # from another thread
         ]
     )
+
+
+def is_spent(memory: Record) -> bool:
+    """Whether the nodes or the time have run out."""
+    return bool(memory.nodes_left <= 0 or memory.out_of_time)

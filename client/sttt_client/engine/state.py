@@ -133,6 +133,18 @@ def deciding_boards(state: State, side: int) -> int:
 
 
 @inlined
+def may_win(state: State, side: int) -> bool:
+    """False if `side` could not win even with every board that still has a line for it."""
+    hopes = 0
+    for board in range(9):
+        hopes |= _HAS_LINE[np.uint64(FULL ^ state[MARKS + 9 - side * 9 + board])] << board
+    boards = np.uint64(hopes & ~state[CLOSED] | state[WON + side])
+    if _HAS_LINE[boards] or (state[RULES] == _STANDARD and COUNT[boards] >= 5):
+        return True
+    return bool(state[RULES] == _MAJORITY and COUNT[boards] > COUNT[state[WON + 1 - side]])
+
+
+@inlined
 def next_random(random: int) -> int:
     """Xorshift on 32 bits."""
     random ^= random << 13 & 0xFFFFFFFF

@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from sttt_protocol import Position
-from sttt_protocol.rules import RULE_SETS
-from tests.protocol.games import random_game
+from sttt_protocol.rules import RULE_SETS, SIDES
+from tests.protocol.games import positions_of, random_game
 
 pytest.importorskip("numba")
 
@@ -15,6 +15,7 @@ from sttt_client.engine.analyser import Analyser
 from sttt_client.engine.master import Master
 from sttt_client.engine.memory import new_memory
 from sttt_client.engine.network import shipped_network
+from sttt_client.engine.traps import Traps
 
 from .test_engine import endgame, exact_score
 from .test_levels import make, play, score
@@ -22,6 +23,13 @@ from .test_levels import make, play, score
 
 def endgames(rules):
     return [moves for seed in range(120) if (moves := endgame(seed, rules))]
+
+
+def played_out(rules, moves):
+    engine = Master()
+    while not (outcome := Position.from_moves(moves, rules).outcome):
+        moves = [*moves, engine.best_move(rules, moves, nodes=500_000)]
+    return outcome.result
 
 
 def bot_of(nodes):
@@ -73,6 +81,33 @@ def test_a_bonus_chooses_among_level_moves_and_never_gives_away_a_result():
             bonus = dict.fromkeys(losing, 0.3)
             assert engine.best_move("standard", moves, nodes=200_000, bonus=bonus) not in losing
     assert tempted >= 10
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_no_winner_is_given_up_on_and_most_draws_are_seen_coming(rules):
+    draws, foreseen = 0, 0
+    for seed in range(300):
+        *earlier, end = positions_of(random_game(seed, rules), rules)
+        states = [state.to_state(position) for position in earlier]
+        if end.outcome.result == "draw":
+            draws += 1
+            foreseen += not all(state.may_win(states[-1], side) for side in (0, 1))
+        else:
+            assert all(state.may_win(one, SIDES.index(end.outcome.result)) for one in states)
+    assert foreseen > draws / 2
+
+
+def test_among_draws_it_picks_the_one_whose_natural_reply_loses(monkeypatch):
+    moves = [
+        14, 46, 17, 77, 52, 70, 65, 20, 19, 11, 22, 40, 41, 45, 5, 51, 60, 59, 48, 30,
+        28, 16, 64, 10, 12, 27, 8, 80, 74, 25, 63, 2, 26, 78, 56, 18, 0, 4, 38, 21,
+    ]  # fmt: skip
+    trap = Master().best_move("classic", moves, nodes=200_000)
+    reply = Master().best_move("classic", [*moves, trap], nodes=500)
+    assert played_out("classic", [*moves, trap]) == "draw"
+    assert played_out("classic", [*moves, trap, reply]) == "x"
+    monkeypatch.setattr(Traps, "find", lambda self, depth: [])
+    assert Master().best_move("classic", moves, nodes=200_000) != trap
 
 
 def test_the_time_ends_a_search_and_leaves_no_thread_behind():
