@@ -92,7 +92,10 @@ class Commits:
         """Hands the filling batch to the writer's thread, if that is free."""
         batch = self._filling
         if not self.busy and (batch.moves or batch.jobs or self._has_mail):
-            self._pipeline.commit(self._take_filling())
+            self._take_filling()
+            if batch.moves and self.writer.wants_moves_alone:
+                batch.leave_jobs_from(0)
+            self._pipeline.commit(batch)
 
     def _take_filling(self) -> Batch:
         batch, self._filling = self._filling, Batch()

@@ -11,6 +11,8 @@ from sttt_protocol.messages import Limits
 from .base import Batch, Evicted, Store, Unavailable
 
 RETRY_SECONDS = 0.1
+MIXED_COMMITS = 4  # of moves with jobs, after which the disk is timed again
+MANY_MOVES = 256  # which add about `quick_seconds` of work to a commit, on whichever thread
 log = structlog.get_logger()
 
 
@@ -26,7 +28,13 @@ class Writer:
         self.trouble: str | None = None  # why commits are failing
         self.quick = False  # the latest commit of moves alone was quick, and crossed no network
         self.seconds = 0.0  # spent on commits, for the metrics
+        self._mixed_commits = 0  # since the latest without jobs
         self._stopping = threading.Event()
+
+    @property
+    def wants_moves_alone(self) -> bool:
+        """Only such a commit shows that the disk is quick again, and jobs may never stop coming."""
+        return self._mixed_commits >= MIXED_COMMITS and self.store.kind == "sqlite"
 
     def serve(self, batches: SimpleQueue[Batch | None], finished: SimpleQueue[Batch]) -> None:
         while batch := batches.get():
@@ -88,4 +96,8 @@ class Writer:
     def _note_time(self, batch: Batch, seconds: float) -> None:
         self.seconds += seconds
         if not batch.jobs:
-            self.quick = seconds < self.quick_seconds and self.store.kind == "sqlite"
+            allowed = self.quick_seconds * (1 + len(batch.moves) / MANY_MOVES)
+            self.quick = seconds < allowed and self.store.kind == "sqlite"
+            self._mixed_commits = 0
+        elif batch.moves:
+            self._mixed_commits += 1

@@ -84,6 +84,24 @@ def test_a_slow_sync_is_charged_to_nobody_and_the_next_is_left_to_the_writer(
     assert core.pipeline.writer.quick
 
 
+def test_moves_go_ahead_again_after_a_slow_sync_although_jobs_never_stop(sqlite_core):
+    core, done = sqlite_core, []
+    x, o, game = quick_game(core)
+    core.quick_disk = False
+    x.send("move", game=game, ply=2, move=0)
+    core.settle()
+    assert not core.pipeline.writer.quick
+
+    core.quick_disk = True
+    for ply, move in enumerate([1, 9, 2, 18, 3], start=3):
+        core.submit(lambda _, ply=ply: ply, done.append)
+        (x, o)[ply % 2].send("move", game=game, ply=ply, move=move)
+        core.settle()
+    assert core.pipeline.writer.quick
+    assert done == [3, 4, 5, 6, 7]
+    assert stored_moves(core, game) == [40, 36, 0, 1, 9, 2, 18, 3]
+
+
 def test_the_wait_for_the_writer_is_charged_to_nobody(sqlite_core, monkeypatch):
     core = sqlite_core
     x, o = core.player(), core.player()
