@@ -91,6 +91,7 @@ class LiveGames:
 
     def forget_all(self) -> None:
         self.by_key: dict[str, LiveGame] = {}
+        self._by_handle: dict[str, set[LiveGame]] = {}  # so that a rename need not read them all
         self._storing: dict[int, tuple[LiveGame, Move, Settled]] = {}  # by the game's id
         self._alarms: list[tuple[int, str]] = []
         self._turns_begun: list[LiveGame] = []  # their clocks are yet to start
@@ -105,6 +106,8 @@ class LiveGames:
         if game is None:
             game = LiveGame(snapshot, self._limits.lag_allowance_ms)
             self.by_key[game.key] = game
+            for handle in (game.info.x, game.info.o):
+                self._by_handle.setdefault(handle, set()).add(game)
             if not snapshot.fresh:
                 game.referee.start_turn(now - snapshot.turn_ms)
         mover = game.referee.position.ply & 1
@@ -144,10 +147,11 @@ class LiveGames:
             self._reset_clock(game, since)
 
     def rename(self, notice: Renamed) -> None:
-        for game in self.by_key.values():
+        for game in self._by_handle.pop(notice.former, ()):
+            self._by_handle.setdefault(notice.handle, set()).add(game)
             if game.info.x == notice.former:
                 game.info = replace(game.info, x=notice.handle, x_label=notice.label)
-            elif game.info.o == notice.former:
+            if game.info.o == notice.former:
                 game.info = replace(game.info, o=notice.handle, o_label=notice.label)
 
     def resume(self, player: int, snapshots: list[Snapshot]) -> None:
@@ -333,6 +337,10 @@ class LiveGames:
 
     def end(self, notice: GameEnded) -> None:
         if game := self.by_key.pop(str(notice.game), None):
+            for handle in {game.info.x, game.info.o}:
+                self._by_handle[handle].remove(game)
+                if not self._by_handle[handle]:
+                    del self._by_handle[handle]
             for player in game.players:
                 self._presence.send_result(player, notice.game, notice.frame)
             self._watching.end(game.key, notice.frame)

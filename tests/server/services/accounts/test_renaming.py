@@ -51,6 +51,19 @@ def test_a_renamed_player_keeps_its_token_games_rating_and_place(core):
     assert core.player("rude").name == "rude"
 
 
+def test_live_games_follow_one_rename_after_another_and_still_end(core):
+    ann, bob, host = core.account("ann"), core.account("bob"), core.host()
+    games = start_game(ann, bob), start_game(bob, ann)
+    for name, to in ("ann", "Anne"), ("bob", "Bert"), ("Anne", "Annie"):
+        done(host.ask("rename_player", name=name, to=to))
+    watcher, ann = core.player(), core.player(token=ann.token)
+    states = [watcher.ask("watch", game=game) for game in games]
+    assert [(one["x"], one["o"]) for one in states] == [("Annie", "Bert"), ("Bert", "Annie")]
+    for game in games:
+        ann.ask("resign", game=game)
+        watcher.expect("game_over", game=game)
+
+
 def test_a_rename_needs_a_free_name_and_carries_a_ban(core):
     a, _, host = core.account("a"), core.account("b"), core.host()
     core.player("banned")
