@@ -92,7 +92,7 @@ class Commits:
         """Hands the filling batch to the writer's thread, if that is free."""
         batch = self._filling
         if not self.busy and (batch.moves or batch.jobs or self._has_mail):
-            self._take_filling()
+            batch = self._take_filling()
             if batch.moves and self.writer.wants_moves_alone:
                 batch.leave_jobs_from(0)
             self._pipeline.commit(batch)
